@@ -1,0 +1,1 @@
+"""nbviva runs a notebook in a closed room and questions it from outside."""

@@ -1,0 +1,1 @@
+"""Builds an assignment, proves its checks and releases it."""

@@ -1,0 +1,1 @@
+"""Reads an assignment: its settings, its handout and its catalogue of answers."""

@@ -1,0 +1,136 @@
+"""`assignment.toml`, and where an assignment's files lie."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from nbviva.errors import InputError
+
+MB = 2**20
+
+Points = Annotated[float, Meta(ge=0)]
+Seconds = Annotated[float, Meta(gt=0)]
+Count = Annotated[int, Meta(gt=0)]
+
+
+class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A table of the TOML file, in which a misspelt key is an error."""
+
+
+class Written(Table, frozen=True):
+    title: str
+    points: Points
+
+
+class Task(Table, frozen=True):
+    points: Points
+    title: str = ""
+    written: Written | None = None
+
+
+class Limits(Table, frozen=True):
+    cell_seconds: Seconds = 60
+    call_seconds: Seconds = 10
+    submission_seconds: Seconds = 900
+    memory_mb: Count = 4096
+    disk_mb: Count = 1024
+    processes: Count = 64
+    output_mb: Count = 16
+    reply_mb: Count = 64
+    reply_depth: Count = 32
+    notebook_mb: Count = 64
+    zip_entries: Count = 20_000
+    zip_path_length: Count = 1024
+    unpacked_mb: Count = 512
+
+    def name(self, key: str) -> str:
+        """A limit as messages cite it."""
+        return f"the limit {key} = {getattr(self, key):g}"
+
+
+class Rules(Table, frozen=True):
+    python: str | None = None
+    other_python_deduction: Points = 0
+    errors_deduction: Points = 0
+
+
+class Late(Table, frozen=True):
+    rate: Annotated[float, Meta(ge=0, le=1)] = 0.25
+    base: Literal["earned", "maximum"] = "earned"
+    grace_minutes: Annotated[float, Meta(ge=0)] = 0
+
+
+class OpenML(Table, frozen=True):
+    """An `.npz` of `X` and `y` in the data folder that answers for `fetch_openml`."""
+
+    file: str
+    id: int | None = None
+    column: str = "feature"
+
+
+class Settings(Table, frozen=True):
+    title: str
+    tasks: dict[str, Task]
+    data: tuple[str, ...] = ()
+    samples: str | None = None
+    parameters: dict[str, Any] = {}
+    openml: dict[str, OpenML] = {}
+    rules: Rules = Rules()
+    late: Late = Late()
+    limits: Limits = Limits()
+
+    @property
+    def max_points(self) -> float:
+        return sum(task.points for task in self.tasks.values())
+
+
+@dataclass(frozen=True)
+class Assignment:
+    folder: Path
+    settings: Settings
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def course(self) -> Path:
+        """The folder that holds `reference/`, or the assignment's own when it stands alone."""
+        return self.folder.parents[1] if self.folder.parent.name == "reference" else self.folder
+
+    @property
+    def build(self) -> Path:
+        return self.course / "build" / self.name
+
+    @property
+    def template(self) -> Path:
+        return self.course / "student_template" / self.name / f"{self.name}.ipynb"
+
+
+def read_assignment(folder: Path) -> Assignment:
+    path = folder / "assignment.toml"
+    if not path.is_file():
+        raise InputError(f"{folder} has no assignment.toml. Name a folder such as reference/hw1.")
+    return Assignment(folder.resolve(), read_toml(path, Settings))
+
+
+def read_toml(path: Path, shape: Any) -> Any:
+    text = path.read_text("utf-8-sig")
+    try:
+        return msgspec.toml.decode(text, type=shape)
+    except msgspec.ValidationError as error:
+        # msgspec names the key but not its line.
+        words = str(error).split("`")
+        key = words[1] if "unknown field" in words[0] else words[-2].rpartition(".")[2]
+        raise InputError(f"{where(path, key)}: {error}.") from None
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path}: {error}.") from None
+
+
+def where(path: Path, text: str) -> str:
+    """`path`, with the number of its first line that holds `text` if one does."""
+    lines = enumerate(path.read_text("utf-8-sig").splitlines(), 1)
+    return next((f"{path}, line {n}" for n, line in lines if text in line), str(path))

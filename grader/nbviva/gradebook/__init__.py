@@ -1,0 +1,1 @@
+"""Keeps marks, and works out lateness and totals."""

@@ -1,0 +1,1 @@
+"""Finds each student's files, in folders, zips and LMS downloads, and reads them."""

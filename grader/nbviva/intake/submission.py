@@ -1,0 +1,13 @@
+"""What one student handed in."""
+
+from msgspec import Struct
+
+
+class Work(Struct, frozen=True):
+    """A submission's files, read into memory so that they can travel to any worker."""
+
+    student: str
+    notebook: str  # the key in `files` of the notebook or script to run
+    files: dict[str, bytes]  # by safe, relative POSIX path
+    notes: tuple[str, ...] = ()  # for the student: a renamed notebook, files ignored
+    problem: str | None = None  # why there is nothing to run

@@ -1,0 +1,1 @@
+"""Runs a notebook in a confined kernel, and carries data to and from it."""

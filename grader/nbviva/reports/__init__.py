@@ -1,0 +1,1 @@
+"""Shows marks: terminal, HTML, CSV, LMS and CI."""
