@@ -1,1 +1,37 @@
 """Keeps marks, and works out lateness and totals."""
+
+from nbviva.gradebook.book import Conflict, Gradebook
+from nbviva.gradebook.decisions import (
+    Decision,
+    Due,
+    Entry,
+    Excusal,
+    Extension,
+    Mark,
+    MatchVerdict,
+    Override,
+    RubricItem,
+    SubmissionTime,
+)
+from nbviva.gradebook.grade import Grade, Line, Standing
+from nbviva.gradebook.rounding import rounded, shown
+
+__all__ = [
+    "Conflict",
+    "Decision",
+    "Due",
+    "Entry",
+    "Excusal",
+    "Extension",
+    "Grade",
+    "Gradebook",
+    "Line",
+    "Mark",
+    "MatchVerdict",
+    "Override",
+    "RubricItem",
+    "Standing",
+    "SubmissionTime",
+    "rounded",
+    "shown",
+]
