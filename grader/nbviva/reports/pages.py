@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from nbviva.reports import words
+from nbviva.reports.escaping import file_stem
 from nbviva.results import Check
 
 
@@ -32,6 +34,7 @@ def templates() -> Environment:
     environment.globals["SIGNS"] = words.SIGNS
     environment.filters |= {
         "counted": words.count,
+        "feedback_url": lambda student: f"feedback/{quote(file_stem(student))}.html",
         "message": _message,
         "number": words.number,
         "score": words.score,

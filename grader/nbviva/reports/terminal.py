@@ -2,22 +2,34 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from rich import box
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from nbviva.reports.words import SIGNS, score, split_code, summary
-from nbviva.results import Check, Status
+from nbviva.reports.words import SIGNS, count, number, score, split_code, summary, visible
+from nbviva.results import Check
 
-COLOURS: dict[Status, str] = {
+if TYPE_CHECKING:
+    from nbviva.gradebook import Grade, Gradebook
+
+COLOURS = {
     "passed": "green",
     "failed": "red",
     "blocked": "yellow",
     "needs-review": "blue",
     "grader-error": "magenta",
+    "final": "green",
+    "provisional": "blue",
+    "held": "yellow",
+    "missing": "red",
+    "unreadable": "red",
+    "excused": "dim",
 }
 
 
@@ -37,6 +49,40 @@ def print_checks(checks: Sequence[Check], console: Console | None = None) -> Non
         if check.message:
             console.print(Padding(_text(check.message), (0, 0, 0, 4), expand=False), width=width)
     console.print(Text(f"\n{summary(checks)}", "bold"))
+
+
+def print_class(book: Gradebook, console: Console | None = None) -> None:
+    """A row for each student: the total, how settled it is, and where the points went."""
+    console = console or Console()
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("Student", overflow="fold")
+    table.add_column("Total", justify="right", no_wrap=True)
+    table.add_column("Status", no_wrap=True)
+    table.add_column("Points lost", overflow="fold", max_width=60)
+    statuses = Counter[str]()
+    for grade in book.grades():
+        statuses[grade.status] += 1
+        who = Text(visible(grade.student.id))
+        if grade.student.name:
+            who.append(f"  {visible(grade.student.name)}", "dim")
+        total = f"{'–' if grade.total is None else number(grade.total)}/{number(grade.max_points)}"
+        table.add_row(who, total, Text(grade.status, COLOURS[grade.status]), _text(_losses(grade)))
+    tally = ", ".join(f"{n} {status}" for status, n in statuses.most_common())
+    console.print(Text(visible(book.settings.title), "bold"), table)
+    console.print(Text(f"\n{count(statuses.total(), 'student')}: {tally or 'nobody to grade'}."))
+
+
+def _losses(grade: Grade) -> str:
+    if grade.total is None or grade.status in ("missing", "unreadable"):
+        return grade.reason
+    lost = {line.check.task: 1 for line in grade.lines if line.status in ("failed", "blocked")}
+    every = len(lost) > 1 and len(lost) == len({line.check.task for line in grade.lines})
+    causes = ["every task"] if every else list(lost)
+    if any(points for _, points in grade.deductions):
+        causes.append("course rules")
+    if grade.late_days:
+        causes.append(f"{count(grade.late_days, 'day')} late")
+    return ", ".join(causes)
 
 
 def _text(message: str) -> Text:

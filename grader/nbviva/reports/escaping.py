@@ -1,0 +1,27 @@
+"""Ids and names are anybody's text. These keep them text in a path and in a spreadsheet."""
+
+import hashlib
+import re
+
+NOT_IN_A_NAME = re.compile(
+    r"""[\0-\x1f\x7f-\x9f/\\:*?"<>|%] | ^[.\s]
+    | ^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).  # Windows takes these for devices""",
+    re.IGNORECASE | re.VERBOSE,
+)
+MAX_STEM_BYTES = 200
+
+# Where the list separator is a semicolon, a spreadsheet starts a cell after each one.
+FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]{0,100}[-=+@－＝＋＠])""")
+
+
+def file_stem(student: str) -> str:
+    """The name of a student's files: the id itself, unless a file system would refuse it."""
+    stem = NOT_IN_A_NAME.sub(lambda c: "".join(f"%{byte:02X}" for byte in c[0].encode()), student)
+    if 0 < len(stem.encode()) <= MAX_STEM_BYTES:
+        return stem
+    return f"{stem[:40]}%~{hashlib.sha256(student.encode()).hexdigest()[:16]}"
+
+
+def spreadsheet_text(text: str) -> str:
+    """`text` with an apostrophe before whatever would be read as a formula."""
+    return FORMULA.sub("'", text)
