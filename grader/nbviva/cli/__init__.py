@@ -1,1 +1,31 @@
-"""The command line."""
+"""The command line. Each module holds a few thin commands, which import what they need."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from nbviva.errors import InputError
+
+app = typer.Typer(
+    help="Grades machine-learning notebooks.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for module in pkgutil.iter_modules(__path__):
+    if commands := getattr(importlib.import_module(f"{__name__}.{module.name}"), "app", None):
+        app.add_typer(commands)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        typer.echo(error, err=True)
+        sys.exit(2)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        typer.echo(f"{place}{error.strerror or error}.", err=True)
+        sys.exit(2)

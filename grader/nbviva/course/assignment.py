@@ -1,5 +1,7 @@
 """`assignment.toml`, and where an assignment's files lie."""
 
+import runpy
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -35,6 +37,7 @@ class Limits(Table, frozen=True):
     cell_seconds: Seconds = 60
     call_seconds: Seconds = 10
     submission_seconds: Seconds = 900
+    full_size_factor: Seconds = 30  # cells and submissions get this much longer at full size
     memory_mb: Count = 4096
     disk_mb: Count = 1024
     processes: Count = 64
@@ -42,6 +45,7 @@ class Limits(Table, frozen=True):
     reply_mb: Count = 64
     reply_depth: Count = 32
     notebook_mb: Count = 64
+    notebook_cells: Count = 5000
     zip_entries: Count = 20_000
     zip_path_length: Count = 1024
     unpacked_mb: Count = 512
@@ -105,6 +109,15 @@ class Assignment:
     def build(self) -> Path:
         return self.course / "build" / self.name
 
+    def load(self, module: str) -> dict[str, Any]:
+        """Run an optional module of the assignment, and return what it defines."""
+        path = self.folder / f"{module}.py"
+        sys.path.insert(0, str(self.folder))
+        try:
+            return runpy.run_path(str(path)) if path.is_file() else {}
+        finally:
+            sys.path.remove(str(self.folder))
+
     @property
     def template(self) -> Path:
         return self.course / "student_template" / self.name / f"{self.name}.ipynb"
@@ -131,6 +144,9 @@ def read_toml(path: Path, shape: Any) -> Any:
 
 
 def where(path: Path, text: str) -> str:
-    """`path`, with the number of its first line that holds `text` if one does."""
-    lines = enumerate(path.read_text("utf-8-sig").splitlines(), 1)
-    return next((f"{path}, line {n}" for n, line in lines if text in line), str(path))
+    """`path`, with the line at which `text` first stands in it, if it does."""
+    content = path.read_text("utf-8-sig")
+    if path.suffix == ".ipynb":  # one JSON string a line
+        text = text.partition("\n")[0]
+    before, found, _ = content.partition(text) if text else ("", "", "")
+    return f"{path}, line {before.count(chr(10)) + 1}" if found else str(path)

@@ -1,0 +1,1 @@
+"""Puts an assignment's checks to each submission, and gives the verdicts."""

@@ -1,0 +1,137 @@
+"""Turns this process into an IPython kernel with an agent in it.
+
+Run as a program it is the stock kernel, which needs no fork, unix socket or Landlock.
+"""
+
+import os
+import socket
+import sys
+import tempfile
+import threading
+from typing import IO, Any
+
+import matplotlib
+import msgspec
+from ipykernel.ipkernel import IPythonKernel
+from ipykernel.kernelapp import IPKernelApp
+from traitlets.config import Config
+
+import nbviva
+from nbviva.course.assignment import MB
+from nbviva.kernel.channel import Channel
+from nbviva.kernel.inside import chance, openml
+from nbviva.kernel.inside.agent import Agent
+from nbviva.kernel.inside.figures import Gallery
+from nbviva.kernel.inside.shell import Shell
+from nbviva.kernel.setup import Setup
+
+# ipykernel imports its debugger if it can, which takes longer than the rest of its start.
+sys.modules["debugpy"] = None  # type: ignore[assignment]
+
+CONFIG = {
+    "HistoryManager": {"enabled": False},
+    "IPKernelApp": {"capture_fd_output": False, "log_level": 50},
+    "InlineBackend": {"print_figure_kwargs": {"bbox_inches": None}},  # "tight" draws twice
+    "InteractiveShell": {"cache_size": 0, "colors": "nocolor"},
+    "Kernel": {"_execute_sleep": 0.0},
+}
+
+
+class Kernel(IPythonKernel):
+    shell_class = Shell  # type: ignore[assignment]
+    gallery: Gallery
+
+    async def do_execute(self, code: str, silent: bool, *args: Any, **options: Any) -> Any:
+        reply = await super().do_execute(code, silent, *args, **options)
+        self.gallery.next_cell()
+        return reply
+
+
+class App(IPKernelApp):
+    """Its addresses go to the grader over the channel, so it keeps no connection file."""
+
+    kernel_class = Kernel  # type: ignore[assignment]
+
+    def init_connection_file(self) -> None: ...
+    def write_connection_file(self, **options: Any) -> None: ...
+    def log_connection_info(self) -> None: ...
+    def init_heartbeat(self) -> None: ...
+
+
+def settle(setup: Setup) -> IO[bytes]:
+    """Move into the scratch folder, under the limits that the system keeps for one process."""
+    os.chdir(setup.work)
+    home = str(setup.room / "home")
+    os.environ.update(
+        dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"], home)
+    )
+    tempfile.tempdir = None
+    if sys.platform == "linux":
+        import resource
+
+        for kind, most in [
+            (resource.RLIMIT_DATA, setup.limits.memory_mb * MB),
+            (resource.RLIMIT_FSIZE, setup.limits.disk_mb * MB),
+            (resource.RLIMIT_NOFILE, 1024),
+            (resource.RLIMIT_CORE, 0),
+        ]:
+            hard = resource.getrlimit(kind)[1]
+            most = most if hard == resource.RLIM_INFINITY else min(most, hard)
+            resource.setrlimit(kind, (most, most))
+    return setup.progress.open("wb", buffering=0)
+
+
+def boot(setup: Setup, channel: Channel, progress: IO[bytes], *, forked: bool) -> None:
+    address = {"transport": "ipc", "ip": str(setup.sockets / "k")} if forked else {}
+    app = App.instance(config=Config(CONFIG), **address)
+    app.initialize([])
+    shell = app.kernel.shell
+    shell.prepare(setup, progress)
+    app.kernel.gallery = gallery = Gallery()
+
+    # Whatever window the student's own computer opens, figures are drawn inline here.
+    matplotlib.use = lambda *args, **options: None
+    nbviva.check = lambda *args, **options: None  # type: ignore[attr-defined]
+    openml.serve_offline(setup)
+    chance.seed()
+
+    agent = Agent(shell.user_ns, gallery, setup.limits)
+    channel.send(msgspec.json.encode(app.get_connection_info() | {"key": app.session.key.decode()}))
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), 2)
+    threading.Thread(target=attend, args=(agent, channel, shell, forked), daemon=True).start()
+    app.start()
+
+
+def attend(agent: Agent, channel: Channel, shell: Shell, forked: bool) -> None:
+    """Answer the grader for as long as it lives, and no longer."""
+    try:
+        while forked:
+            agent.serve_in_fork(channel, shell.mute)
+        agent.serve(channel)
+    except BaseException:
+        os._exit(1)
+    os._exit(0)
+
+
+def main() -> None:
+    """The grader writes a port and a token to standard input, and listens on that port."""
+    port, token = sys.stdin.readline().split()
+    channel = Channel(socket.create_connection(("127.0.0.1", int(port))))
+    channel.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    channel.send(token.encode())
+    for module in sys.argv[1:]:
+        preload(module)
+    setup = msgspec.msgpack.decode(channel.receive(), type=Setup)
+    boot(setup, channel, settle(setup), forked=False)
+
+
+def preload(module: str) -> None:
+    try:
+        __import__(module)
+    except ImportError:
+        return  # the notebook's own import will say so, at its line
+
+
+if __name__ == "__main__":
+    main()

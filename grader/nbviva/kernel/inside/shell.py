@@ -1,0 +1,153 @@
+"""The IPython shell as grading needs it: quiet, bounded, and exact about where a cell failed."""
+
+import ast
+import copy
+import io
+import linecache
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+from ipykernel.zmqshell import ZMQInteractiveShell
+
+from nbviva.course import code
+from nbviva.course.assignment import MB
+from nbviva.kernel.setup import CUT, Setup
+
+
+class Sink(io.TextIOBase):
+    """Holds what is printed until the cell ends, so that a printing loop floods nothing."""
+
+    encoding = "utf-8"
+
+    def __init__(self, room: int) -> None:
+        self.room, self.held = room, io.StringIO()
+        self.buffer = io.BytesIO()
+
+    def write(self, text: str) -> int:
+        if self.room >= 0:
+            self.held.write(text[: self.room])
+            self.room -= len(text)
+        return len(text)
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None: ...
+
+
+class Shell(ZMQInteractiveShell):
+    line = 0  # of the top-level statement that is running
+
+    def prepare(self, setup: Setup, progress: IO[bytes]) -> None:
+        self.setup, self.progress = setup, progress
+        self.user_ns.update(setup.parameters)
+        self.stdout, self.sink = sys.stdout, Sink(setup.limits.output_mb * MB // 2)
+        self.room = self.sink.room  # the other half of the limit is for pictures and the like
+        sys.stdout = sys.stderr = self.sink
+        self.events.register("post_run_cell", self.after_cell)
+
+        assert self.display_formatter
+        self.display_formatter.active_types = ["text/plain", "image/png"]
+        self.format, self.display_formatter.format = self.display_formatter.format, self.bounded
+        for magic in ("pip", "conda", "mamba", "uv", "matplotlib", "autoreload"):
+            self.register_magic_function(lambda line: None, magic_name=magic)
+        if setup.script:
+            self.user_ns["__file__"] = str(setup.work / setup.script)
+            sys.argv = [setup.script]
+
+    def bounded(self, *args: Any, **options: Any) -> Any:
+        data, metadata = self.format(*args, **options)
+        self.room -= sum(len(content) for content in data.values())
+        return (data, metadata) if self.room >= 0 else ({CUT: ""}, {})
+
+    def after_cell(self, result: object) -> None:
+        printed, self.sink.held = self.sink.held.getvalue(), io.StringIO()
+        if printed:
+            self.stdout.write(printed.encode(errors="replace").decode())
+            self.stdout.flush()
+            if self.sink.room < 0:
+                self.display_pub.publish({CUT: ""})
+
+    def mute(self) -> None:
+        """In a fork, the threads that would carry output away are gone."""
+        self.display_pub.publish = lambda *args, **options: None
+        self.display_pub.clear_output = lambda *args, **options: None
+
+    def system_piped(self, cmd: str) -> None:
+        if "pip" not in cmd or " install " not in cmd:  # the course's environment is fixed
+            super().system_piped(cmd)
+
+    system = system_piped
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    @contextmanager
+    def _tee(self, channel: str) -> Iterator[None]:
+        yield  # IPython would keep a copy of all that is ever printed
+
+    async def run_ast_nodes(  # type: ignore[override]
+        self, nodelist: list[ast.stmt], cell_name: str, interactivity: str = "none", **options: Any
+    ) -> bool:
+        if self.setup.script:  # a program's figures stay open until it shows them
+            self.events.callbacks["post_execute"].clear()
+        nodes = [part for node in nodelist for part in self.rewritten(node)]
+        for node in nodes:
+            self.line = code.first_line(node)
+            self.progress.seek(0)
+            self.progress.write(b"%8d" % self.line)
+            shown = interactivity if node is nodes[-1] else "none"
+            failed = await super().run_ast_nodes([node], cell_name, shown, **options)
+            # A missing package costs what needs it, and not the imports beneath it.
+            if failed and not isinstance(node, ast.Import | ast.ImportFrom):
+                return True
+        return False
+
+    def rewritten(self, node: ast.stmt) -> Iterator[ast.stmt]:
+        """One import a statement, and after an assignment to a parameter, its value in force."""
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                single = copy.copy(node)
+                single.names = [alias]
+                yield single
+            return
+        yield node
+        for target, _ in code.assignments(node):
+            if target.id in self.setup.parameters:
+                pinned = ast.parse(f"{target.id} = {self.setup.parameters[target.id]!r}")
+                yield ast.increment_lineno(pinned, node.lineno - 1).body[0]
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **options: Any) -> None:
+        error = (exc_tuple or sys.exc_info())[1] or RuntimeError()
+        own_line = isinstance(error, SyntaxError) and not self.line
+        line = error.lineno or 0 if isinstance(error, SyntaxError) and own_line else self.line
+        kind, message, culprit = describe(error, self.user_ns)
+        self._showtraceback(type(kind, (), {}), message, [str(line), culprit])
+
+    def showsyntaxerror(self, *args: Any, **options: Any) -> None:
+        self.showtraceback()
+
+    showindentationerror = showsyntaxerror
+
+    def show_usage_error(self, exc: BaseException) -> None:
+        self.showtraceback((type(exc), exc, None))
+
+    def run_cell(self, *args: Any, **options: Any) -> Any:
+        self.line = 0
+        return super().run_cell(*args, **options)
+
+
+def describe(error: BaseException, namespace: dict[str, Any]) -> tuple[str, str, str]:
+    """The error's kind, its message, and the last line of the student's own that it came through."""
+    own = [
+        linecache.getline(frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace
+    ]
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    message = error.msg if isinstance(error, SyntaxError) else error
+    parts = (kind, str(message)[:500], own[-1].strip()[:200] if own else "")
+    return tuple(part.encode(errors="replace").decode() for part in parts)  # type: ignore[return-value]

@@ -1,0 +1,172 @@
+"""Values as bytes. Only data crosses, and decoding it runs nothing and trusts nothing.
+
+A message is the length of a msgpack tree, the tree, and the bytes of its arrays. In the tree a
+scalar stands for itself and anything else is a list that starts with a tag.
+"""
+
+import math
+import numbers
+import re
+import struct
+from collections.abc import Callable, Mapping, MappingView, Set
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import msgspec
+import numpy as np
+
+LENGTH = struct.Struct("!I")
+DTYPE = re.compile(r"[<>|][biufcSUMm][1-9]\d{0,5}(\[\w+\])?")
+MOST_CELLS = 2**28  # an empty array of shape (n, 0) costs no bytes, but looping over it does
+SEQUENCES: dict[str, type] = {"list": list, "tuple": tuple, "set": set}
+
+
+class WireError(Exception):
+    """The bytes are not a message, or the value cannot become one."""
+
+
+class TooDeepError(WireError):
+    pass
+
+
+@dataclass(frozen=True)
+class Handle:
+    """Stands for an object that stays in the kernel."""
+
+    number: int
+    kind: str
+
+
+def refuse(value: object) -> Handle:
+    raise WireError(f"a {type(value).__name__} is not data")
+
+
+def encode(value: object, keep: Callable[[Any], Handle] = refuse, depth: int = 64) -> bytes:
+    """`keep` gives a handle for whatever is not data."""
+    buffers: list[bytes] = []
+
+    def pack(value: Any, depth: int) -> object:
+        if value is None or type(value) in (bool, float, str, bytes):
+            return value
+        if isinstance(value, int):
+            return int(value) if -(2**63) <= value < 2**63 else ["int", f"{value:x}"]
+        if isinstance(value, np.ndarray) and DTYPE.fullmatch(value.dtype.str):
+            buffers.append(np.asarray(value).tobytes())
+            return ["array", value.dtype.str, list(value.shape)]
+        if depth < 0:
+            raise TooDeepError
+        tag, parts = take_apart(value, keep)
+        packed = [pack(part, depth - 1) for part in parts]
+        return [tag, *packed] if tag else packed[0]
+
+    tree = msgspec.msgpack.encode(pack(value, depth))
+    return b"".join([LENGTH.pack(len(tree)), tree, *buffers])
+
+
+def take_apart(value: Any, keep: Callable[[Any], Handle]) -> tuple[str, Any]:
+    """(tag, parts). With no tag, the one part is the value in a plainer type."""
+    family = type(value).__module__
+    match value:
+        case list() | range() | MappingView():
+            return "list", value
+        case tuple():
+            return "tuple", value
+        case numbers.Real() | Decimal() if not isinstance(value, numbers.Integral):
+            return "", [float(value)]
+        case np.generic() | np.ndarray():
+            return "", [value.tolist()]
+        case Handle():
+            return "handle", [value.number, value.kind]
+        case Mapping() if isinstance(value, dict):
+            return "dict", [part for pair in value.items() for part in pair]
+        case Set():
+            return "set", value
+        case str():
+            return "", ["".join(value)]
+        case complex():
+            return "complex", [value.real, value.imag]
+        case np.random.Generator() if isinstance(value.bit_generator, np.random.PCG64):
+            return "generator", [value.bit_generator.state]
+    if family.startswith("scipy.sparse") and hasattr(value, "toarray"):
+        return "", [value.toarray()]
+    if family.startswith("pandas"):
+        import pandas as pd
+
+        if isinstance(value, pd.Series | pd.DataFrame):
+            index = [value.index.tolist(), list(value.index.names)]
+            if isinstance(value, pd.Series):
+                return "series", [value.to_numpy(), *index, value.name]
+            columns = [column.to_numpy() for _, column in value.items()]
+            return "table", [columns, *index, value.columns.tolist()]
+        if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
+            return "", [value.to_numpy()]
+    return "", [keep(value)]
+
+
+def decode(
+    message: bytes | bytearray, find: Callable[[Handle], Any] = lambda h: h, depth: int = 64
+) -> Any:
+    """`find` gives what a handle stands for."""
+    view = memoryview(message)
+
+    def unpack(node: Any, depth: int) -> Any:
+        nonlocal offset
+        if type(node) is not list:
+            if node is None or type(node) in (bool, int, float, str, bytes):
+                return node
+            raise WireError(f"a {type(node).__name__} is no part of a message")
+        match node:
+            case ["array", str(dtype), list(shape)] if DTYPE.fullmatch(dtype) and fits(shape):
+                array = np.frombuffer(view, dtype, math.prod(shape), offset)
+                offset += array.nbytes
+                return array.reshape(shape).copy()
+            case ["int", str(digits)] if len(digits) < 2048:
+                return int(digits, 16)
+        if depth < 0:
+            raise TooDeepError
+        return put_together(node[0], [unpack(part, depth - 1) for part in node[1:]], find)
+
+    try:
+        offset = LENGTH.size + LENGTH.unpack_from(view)[0]
+        # A tree grows many times over as Python objects, and arrays do not.
+        if offset > 2**24:
+            raise WireError("it holds too many separate values; use an array")
+        return unpack(msgspec.msgpack.decode(view[LENGTH.size : offset]), depth)
+    except WireError:
+        raise
+    except RecursionError:
+        raise TooDeepError from None
+    except Exception as error:  # msgspec, numpy and pandas each refuse in their own way
+        raise WireError(f"it is malformed ({type(error).__name__})") from None
+
+
+def fits(shape: list[Any]) -> bool:
+    sizes = len(shape) <= 32 and all(type(n) is int and n >= 0 for n in shape)
+    return sizes and math.prod(max(n, 1) for n in shape) <= MOST_CELLS
+
+
+def put_together(tag: str, parts: list[Any], find: Callable[[Handle], Any]) -> Any:
+    match tag, parts:
+        case ("list" | "tuple" | "set", _):
+            return SEQUENCES[tag](parts)
+        case "dict", _:
+            return dict(zip(parts[::2], parts[1::2], strict=True))
+        case "complex", [float(real), float(imaginary)]:
+            return complex(real, imaginary)
+        case "handle", [int(number), str(kind)]:
+            return find(Handle(number, kind[:80]))
+        case "generator", [dict(state)]:
+            generator = np.random.default_rng(0)
+            generator.bit_generator.state = state
+            return generator
+        case ("series" | "table", [np.ndarray() | list() as data, list(rows), list(names), label]):
+            import pandas as pd
+
+            index = pd.Index(rows).set_names(names) if rows else pd.Index([])
+            if tag == "series":
+                return pd.Series(data, index, name=label)
+            if any(len(column) != len(rows) for column in data):
+                raise WireError("its columns differ in length")
+            return pd.DataFrame(dict(enumerate(data)), index).set_axis(pd.Index(label), axis=1)
+    raise WireError("it has an unknown tag")
