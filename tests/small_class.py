@@ -35,7 +35,7 @@ def open_book(folder):
 
 
 def hand_in(book, student, answer="It curves up.", *, code=None, who=None, **result):
-    """Enrol and grade a student. `code`, `who` and `result` change the Check, Student and Result."""
+    """Enrol and grade one. `code`, `who` and `result` change the Check, Student and Result."""
     gradient = {"status": "passed", "points": 6} | (code or {})
     written = (
         {"status": "needs-review", "points": 0} if answer else {"status": "failed", "points": 0}

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from nbviva.reports import words
 from nbviva.reports.escaping import file_stem
 from nbviva.results import Check
+from nbviva.rounding import shown
 
 
 def checks_html(checks: Sequence[Check]) -> str:
@@ -36,7 +37,7 @@ def templates() -> Environment:
         "counted": words.count,
         "feedback_url": lambda student: f"feedback/{quote(file_stem(student))}.html",
         "message": _message,
-        "number": words.number,
+        "number": shown,
         "score": words.score,
         "summary": words.summary,
         "visible": words.visible,

@@ -12,8 +12,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from nbviva.reports.words import SIGNS, count, number, score, split_code, summary, visible
+from nbviva.reports.words import SIGNS, count, score, split_code, summary, visible
 from nbviva.results import Check
+from nbviva.rounding import shown
 
 if TYPE_CHECKING:
     from nbviva.gradebook import Grade, Gradebook
@@ -65,7 +66,7 @@ def print_class(book: Gradebook, console: Console | None = None) -> None:
         who = Text(visible(grade.student.id))
         if grade.student.name:
             who.append(f"  {visible(grade.student.name)}", "dim")
-        total = f"{'–' if grade.total is None else number(grade.total)}/{number(grade.max_points)}"
+        total = f"{shown(grade.total) or '–'}/{shown(grade.max_points)}"
         table.add_row(who, total, Text(grade.status, COLOURS[grade.status]), _text(_losses(grade)))
     tally = ", ".join(f"{n} {status}" for status, n in statuses.most_common())
     console.print(Text(visible(book.settings.title), "bold"), table)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nbviva.results import Check, Status
+from nbviva.rounding import shown
 
 SIGNS: dict[Status, str] = {
     "passed": "✓",
@@ -22,14 +23,10 @@ def visible(text: str) -> str:
     return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def number(points: float) -> str:
-    return f"{points + 0.0:.2f}".rstrip("0").rstrip(".")
-
-
 def score(check: Check) -> str:
     """Such as 5/10. A verdict that is still open is never shown as a zero."""
     undecided = check.points is None or check.status in ("needs-review", "grader-error")
-    return f"{'–' if undecided else number(check.points or 0)}/{number(check.max_points)}"
+    return f"{'–' if undecided else shown(check.points)}/{shown(check.max_points)}"
 
 
 def count(n: int, noun: str) -> str:
@@ -46,8 +43,8 @@ def summary(checks: Sequence[Check]) -> str:
     """Such as: 3 of 4 checks passed, 12/20 points. A person will mark 1 more."""
     judged = [check for check in checks if check.status in ("passed", "failed", "blocked")]
     passed = sum(check.status == "passed" for check in judged)
-    earned = number(sum(check.points or 0 for check in judged))
-    possible = number(sum(check.max_points for check in judged))
+    earned = shown(sum(check.points or 0 for check in judged))
+    possible = shown(sum(check.max_points for check in judged))
     text = f"{passed} of {count(len(judged), 'check')} passed, {earned}/{possible} points."
     if waiting := sum(check.status == "needs-review" for check in checks):
         text += f" A person will mark {waiting} more."

@@ -1,0 +1,103 @@
+"""What waits for a person, kept in memory so that a page need not read the whole class."""
+
+import hashlib
+import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from nbviva.gradebook import Decision, Grade, Gradebook, Line
+from nbviva.gradebook.book import FILE
+from nbviva.results import Check
+
+LEASE_SECONDS = 180  # for so long, an answer that was opened is not handed to the next marker
+
+
+@dataclass
+class Question:
+    """A check that a person marks, with the students who gave each distinct answer."""
+
+    check: Check
+    answers: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    unmarked: set[str] = field(default_factory=set)
+
+    @property
+    def order(self) -> list[str]:
+        """By fingerprint, which is the same for every marker and tells nothing of the name."""
+        return sorted(self.answers)
+
+    @property
+    def marked(self) -> int:
+        return len(self.answers) - len(self.unmarked)
+
+
+class Desk:
+    def __init__(self, book: Gradebook) -> None:
+        self.book = book
+        self._lock = threading.RLock()
+        self._grades: dict[str, Grade] = {}
+        self._read_at = 0
+        self._opened: dict[tuple[str, str], float] = {}
+
+    def changed_at(self) -> int:
+        return (self.book.folder / FILE).stat().st_mtime_ns
+
+    def grades(self) -> list[Grade]:
+        """Everyone's grade, with only the lines that need or needed a person."""
+        with self._lock:
+            if (changed_at := self.changed_at()) != self._read_at:
+                self._grades = {g.student.id: _open_lines(g) for g in self.book.grades()}
+                self._read_at = changed_at
+            return list(self._grades.values())
+
+    def questions(self) -> dict[str, Question]:
+        questions: dict[str, Question] = {}
+        for grade in self.grades():
+            for line in filter(takes_a_mark, grade.lines):
+                if line.check.id not in questions:
+                    questions[line.check.id] = Question(line.check)
+                questions[line.check.id].answers[line.fingerprint].append(grade.student.id)
+                if line.by is None:
+                    questions[line.check.id].unmarked.add(line.fingerprint)
+        return dict(sorted(questions.items(), key=lambda item: item[1].check.task))
+
+    def decide(self, student: str | None, decision: Decision, by: str, version: int | None) -> None:
+        with self._lock:
+            current = self.changed_at() == self._read_at
+            self.book.decide(student, decision, by=by, version=version)
+            if current and student is not None:
+                self._read_at = self.changed_at()
+                self._grades[student] = _open_lines(self.book.grade(student))
+
+    def opened(self, question: Question, answer: str) -> None:
+        self._opened[question.check.id, answer] = time.monotonic()
+
+    def next_answer(self, question: Question, after: str = "") -> str | None:
+        """The next unmarked answer, if possible one that nobody else is looking at."""
+
+        def turn(answer: str) -> tuple[bool, bool, str]:
+            opened = self._opened.get((question.check.id, answer), -LEASE_SECONDS)
+            return time.monotonic() - opened < LEASE_SECONDS, answer <= after, answer
+
+        return min(question.unmarked, key=turn, default=None)
+
+
+def takes_a_mark(line: Line) -> bool:
+    overridden = line.override and line.override.fingerprint == line.fingerprint
+    return line.check.status == "needs-review" and not overridden
+
+
+def alias(student: str) -> str:
+    """Stands for the id in addresses and, while names are hidden, on the pages."""
+    return hashlib.sha256(student.encode()).hexdigest()[:16]
+
+
+def _open_lines(grade: Grade) -> Grade:
+    lines = (
+        line
+        for line in grade.lines
+        if takes_a_mark(line) or line.status in ("needs-review", "grader-error")
+    )
+    return replace(grade, lines=() if grade.status == "excused" else tuple(lines))
