@@ -78,6 +78,10 @@ def test_a_pasted_photo_is_shown_and_does_not_count_as_text(markup):
     assert page.text.strip() == "the end"
 
 
+def test_spaces_in_a_formula_keep_their_width():
+    assert ("width", "1em") in Parsed(r"$a \quad b$").attributes
+
+
 def test_a_long_answer_says_where_it_was_cut():
     assert "cut after 30,000 characters" in Parsed("a" * (MAX_CHARACTERS + 1)).text
 

@@ -17,6 +17,17 @@ LOSSES = [
     "def loss(w, X, y):\n    return np.sum(np.logaddexp(0, X @ w) - y * (X @ w))",
     "def loss(w, X, y):\n    z = X.dot(w)\n    return (np.log1p(np.exp(z)) - y * z).sum()",
 ]
+PERCEPTRON = """def perceptron(X, y, max_epochs):
+    w = np.zeros(X.shape[1])
+    for epoch in range(max_epochs):
+        errors = 0
+        for x, label in zip(X, y):
+            if label * np.dot(w, x) <= 0:
+                w += label * x
+                errors += 1
+        if errors == 0:
+            break
+    return w"""
 PROOF = """My thinking went like this: whichever way one walks from some starting weights, the slope
 can only grow, because each sample adds a squared length scaled by something that lies strictly
 between nought and one quarter. Adding up many such bowls never makes a ridge, hence any resting
@@ -95,6 +106,10 @@ def test_short_right_answers_are_not_flagged_even_when_they_are_equal():
         for n in range(4)
     }
     assert ranked(work) == []
+
+
+def test_one_textbook_loop_in_common_is_not_flagged():
+    assert ranked(independent(10) | {"one": [PERCEPTRON], "two": [PERCEPTRON]}) == []
 
 
 def test_classes_of_none_and_of_blanks_have_no_pairs():

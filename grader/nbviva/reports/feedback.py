@@ -31,6 +31,12 @@ class TaskMarks:
     def max_points(self) -> float:
         return math.fsum(check.max_points for check in self.checks)
 
+    @property
+    def lost(self) -> float:
+        """The share of the points that is lost for certain."""
+        failed = (check for check in self.checks if check.status in ("failed", "blocked"))
+        return sum(c.max_points - (c.points or 0) for c in failed) / (self.max_points or 1)
+
     def has(self, *statuses: str) -> bool:
         return any(check.status in statuses for check in self.checks)
 

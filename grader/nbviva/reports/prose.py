@@ -44,7 +44,7 @@ TAGS = """p br hr h1 h2 h3 h4 h5 h6 b i u s em strong sub sup code pre blockquot
     table thead tbody tr th td math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot
     mover munder munderover mtable mtr mtd mstyle mpadded mphantom menclose"""
 MATH_ATTRIBUTES = """display displaystyle mathvariant stretchy fence form accent movablelimits
-    columnalign linethickness notation"""
+    columnalign linethickness notation width"""
 
 
 def render_markdown(text: str) -> Markup:

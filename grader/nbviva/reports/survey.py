@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,12 +18,19 @@ COLUMNS = ("student", "name", "status", "late_days", "total", "max_points")
 BINS = 10
 
 
+class TaskCell(NamedTuple):
+    """Of the class table."""
+
+    points: float | None = None
+    lost: float = 0
+
+
 class Survey:
     """Takes the grades one by one, and keeps of each only what the class's reports show."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.rows: list[tuple[Grade, dict[str, float | None]]] = []
+        self.rows: list[tuple[Grade, list[TaskCell]]] = []
         self.checks: dict[str, Check] = {}
         self.verdicts = defaultdict[str, Counter[Status]](Counter)
         self.mistakes = Counter[str]()
@@ -30,7 +38,9 @@ class Survey:
 
     def add(self, grade: Grade) -> None:
         tasks = task_marks(grade)
-        self.rows.append((replace(grade, lines=(), notes=()), {t.id: t.points for t in tasks}))
+        cells = {task.id: TaskCell(task.points, task.lost) for task in tasks}
+        row = [cells.get(task, TaskCell()) for task in self.settings.tasks]
+        self.rows.append((replace(grade, lines=(), notes=()), row))
         if grade.problem or grade.status == "excused":
             return  # work that never ran says nothing about what to teach again
         checks = [check for task in tasks for check in task.checks]
@@ -45,10 +55,10 @@ class Survey:
         text = io.StringIO()
         table, tasks = csv.writer(text), self.settings.tasks
         table.writerow([*COLUMNS, "late_penalty", *map(spreadsheet_text, tasks), "note"])
-        for grade, points in self.rows:
+        for grade, cells in self.rows:
             who = map(spreadsheet_text, (grade.student.id, grade.student.name))
             numbers = (grade.late_days, grade.total, grade.max_points, grade.penalty)
-            figures = map(shown, (*numbers, *map(points.get, tasks)))
+            figures = map(shown, (*numbers, *(cell.points for cell in cells)))
             table.writerow([*who, grade.status, *figures, spreadsheet_text(grade.reason)])
         return text.getvalue()
 

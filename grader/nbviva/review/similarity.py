@@ -19,7 +19,8 @@ from scipy import sparse
 
 CODE_RUN, PROSE_RUN = 12, 6  # tokens in a fingerprint
 SHORT = 30  # a function, cell or answer with fewer fingerprints of its own is a short answer
-ENOUGH = 50  # a reported pair shares this many rare fingerprints,
+PROSE_WEIGHT = 2  # sentences agree by chance less often than code does
+ENOUGH = 100  # a reported pair shares this many rare fingerprints: more than a textbook loop,
 SHARE = 0.4  # and they are this part of what is rare in the smaller of the two,
 COPIED = 300  # or they share this many, however much else there is
 MAX_CHARACTERS = 200_000  # read of one submission
@@ -74,8 +75,9 @@ def similar_pairs(
         (rare[column].astype(np.int32), (row, column)), shape=(len(own), len(distinct))
     )
     holds.eliminate_zeros()
-    sizes = holds.sum(axis=1)
-    overlap = sparse.triu(holds @ holds.T, k=1).tocoo()
+    weighed = holds.multiply(np.where(distinct < 0, PROSE_WEIGHT, 1)).tocsr()
+    sizes = weighed.sum(axis=1)
+    overlap = sparse.triu(weighed @ holds.T, k=1).tocoo()
     shares = overlap.data / np.minimum(sizes[overlap.row], sizes[overlap.col])
     flagged = (overlap.data >= ENOUGH) & (shares >= SHARE) | (overlap.data >= COPIED)
     held = np.split(holds.indices, holds.indptr[1:-1])
@@ -132,12 +134,14 @@ def _tokens(kind: str, text: str) -> list[re.Match[str]]:
 
 @lru_cache(maxsize=512)  # most cells are the template's
 def _fingerprints(kind: str, text: str) -> tuple[int, ...]:
-    """The n-th is of the run of tokens that starts at the n-th."""
+    """The n-th is of the run of tokens that starts at the n-th. Those of prose are negative."""
     words = [
         token[0].casefold() if token.lastgroup is None else token.lastgroup
         for token in _tokens(kind, text)
     ]
-    return tuple(map(hash, zip(*(words[n:] for n in range(_run(kind))), strict=False)))
+    runs = zip(*(words[n:] for n in range(_run(kind))), strict=False)
+    sign = 1 if kind == "code" else -1
+    return tuple(sign * abs(hash(run) // 2) for run in runs)
 
 
 def _pieces(kind: str, text: str, shared: set[int]) -> list[Piece]:
