@@ -14,7 +14,7 @@ from nbviva.gradebook.decisions import (
     SubmissionTime,
 )
 from nbviva.gradebook.grade import Grade, Line, Standing
-from nbviva.gradebook.rounding import rounded, shown
+from nbviva.rounding import rounded, shown
 
 __all__ = [
     "Conflict",

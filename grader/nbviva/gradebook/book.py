@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -26,13 +26,14 @@ from nbviva.gradebook.decisions import (
     SubmissionTime,
 )
 from nbviva.gradebook.grade import Grade, Policy, derive
-from nbviva.gradebook.rounding import rounded, shown
 from nbviva.gradebook.verdicts import Verdicts, condense
 from nbviva.intake.student import Student
 from nbviva.intake.times import read_due
 from nbviva.results import Match, Result
+from nbviva.rounding import rounded, shown
 
 FILE = "gradebook.sqlite"
+PAGE = 100  # students read at a time, so that memory does not grow with the class
 
 
 class Conflict(InputError):
@@ -136,32 +137,35 @@ class Gradebook:
 
     def grades(self) -> Iterator[Grade]:
         """Everyone's grade, in the order of their ids."""
-        return self._grades(None)
+        with self._db.reading() as db:
+            ids = db.scalars(sa.select(students.c.id).order_by(students.c.id)).all()
+        return self._grades(ids)
 
     def grade(self, student: str) -> Grade:
-        for grade in self._grades(student):
+        for grade in self._grades([student]):
             return grade
         raise InputError(f'{self.folder} has no student "{student}". See grades.csv for the ids.')
 
-    def _grades(self, student: str | None) -> Iterator[Grade]:
+    def _grades(self, ids: Sequence[str]) -> Iterator[Grade]:
         policy = Policy(self.settings, self.due, {item.id: item for item in self.rubric()})
         present_exam = self.fact("exam")
-        query = sa.select(students.c.record, results.c.exam, results.c.verdicts).outerjoin(
-            results, results.c.student == students.c.id
-        )
-        whose: sa.ColumnElement[bool] = history.c.student.is_not(None)
-        if student is not None:
-            query, whose = query.where(students.c.id == student), history.c.student == student
-        with self._db.reading() as db:
-            rows = db.execute(query.order_by(students.c.id)).all()
-            decided: dict[str | None, dict[str, Entry]] = defaultdict(dict)
-            for entry in _entries(db, whose):
-                decided[entry.student][entry.decision.subject] = entry
         ungraded = _json(condense(Result(student="", checks=()), ""))
-        for record, exam, stored in rows:
-            person = msgspec.json.decode(record, type=Student)
-            verdicts = msgspec.json.decode(stored or ungraded, type=Verdicts)
-            yield derive(person, verdicts, exam != present_exam, decided[person.id], policy)
+        query = (
+            sa.select(students.c.record, results.c.exam, results.c.verdicts)
+            .outerjoin(results, results.c.student == students.c.id)
+            .order_by(students.c.id)
+        )
+        for start in range(0, len(ids), PAGE):
+            page = ids[start : start + PAGE]
+            decided: dict[str | None, dict[str, Entry]] = defaultdict(dict)
+            with self._db.reading() as db:
+                rows = db.execute(query.where(students.c.id.in_(page))).all()
+                for entry in _entries(db, history.c.student.in_(page)):
+                    decided[entry.student][entry.decision.subject] = entry
+            for record, exam, stored in rows:
+                person = msgspec.json.decode(record, type=Student)
+                verdicts = msgspec.json.decode(stored or ungraded, type=Verdicts)
+                yield derive(person, verdicts, exam != present_exam, decided[person.id], policy)
 
     def history(self, student: str | None) -> list[Entry]:
         """Every decision about a student, or with None about the whole class, oldest first."""

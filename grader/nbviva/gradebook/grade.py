@@ -22,10 +22,10 @@ from nbviva.gradebook.decisions import (
     SubmissionTime,
 )
 from nbviva.gradebook.lateness import late_days, penalty
-from nbviva.gradebook.rounding import rounded
 from nbviva.gradebook.verdicts import Verdicts
 from nbviva.intake.student import Student
 from nbviva.results import Check, Match, Result, Status
+from nbviva.rounding import rounded
 
 Standing = Literal[
     "final", "provisional", "held", "missing", "unreadable", "excused", "grader-error"

@@ -16,7 +16,7 @@ class Student(Struct, frozen=True, kw_only=True, omit_defaults=True):
     due_at: datetime | None = None  # the student's own, in place of the class's
     extension_days: float = 0
     excused: bool = False
-    flagged_late: bool = False  # by the LMS, which may not say how late
+    flagged_late: bool | None = None  # by Canvas, which does not say how late
     unknown: bool = False  # there is a roster, and they are not on it
     source: str | None = None  # the folder or zip that held their work; None if none did
     moodle_folder: str | None = None

@@ -1,0 +1,129 @@
+"""Files to upload: a Canvas gradebook, and Moodle's worksheet and feedback zip.
+
+Each is made from the LMS's own download, and has no row for a grade that is not ready,
+since a blank would erase what the LMS holds.
+"""
+
+import csv
+import html
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from nbviva.errors import InputError
+from nbviva.gradebook import Grade, shown
+from nbviva.intake.roster import participant
+from nbviva.intake.tables import Table, key, read_table
+from nbviva.reports.escaping import file_stem, spreadsheet_text
+from nbviva.reports.posting import SIGNATURE, Posting, comment
+
+CANVAS_ASSIGNMENT = re.compile(r"(.+) \((\d+)\)")
+
+
+def canvas_gradebook(posting: Posting, export: Path, column: str | None, penalty: bool) -> str:
+    table = read_table(export, {"id", "section"}.issubset, "ID and Section, as Canvas exports")
+    place = _canvas_column(table, column, posting)
+    identity = (table.column("section") or 0) + 1
+    if any(key(row[place]) in ("complete", "incomplete") for row in table.rows.values()):
+        raise InputError(
+            f'{export}: "{table.header[place]}" is graded complete or incomplete, '
+            "so Canvas would drop the points. Set it to points and export again."
+        )
+    ids = [p for p in map(table.column, ("id", "sis user id", "sis login id")) if p is not None]
+    rows, maximum = [[*table.header[:identity], table.header[place]]], ""
+    for row in table.rows.values():
+        if key(row[0] + row[1]) == "pointspossible":
+            rows.append(["    Points Possible", *[""] * (identity - 1), maximum := row[place]])
+    factor = posting.factor(_number(maximum, table), "Canvas")
+    people = {n: [row[p] for p in ids] for n, row in table.rows.items() if row[ids[0]].strip()}
+    for number, grade in posting.pair(people).items():
+        row = table.rows[number]
+        points = _points(factor * ((grade.total or 0) if penalty else grade.score), like=maximum)
+        if key(row[place]) == "ex" and grade.status != "excused":
+            posting.leave_out(grade, "excused in Canvas")
+        else:
+            rows.append([*row[:identity], "EX" if grade.status == "excused" else points])
+    return _csv(rows, table.delimiter)
+
+
+def _canvas_column(table: Table, column: str | None, posting: Posting) -> int:
+    found = (CANVAS_ASSIGNMENT.fullmatch(title.strip()) for title in table.header)
+    titles = {place: title for place, title in enumerate(found) if title}
+    wanted = {key(column)} if column else {key(posting.book.name), key(posting.book.settings.title)}
+    places = [p for p, title in titles.items() if wanted & {key(title[n]) for n in (0, 1, 2)}]
+    places = places or ([] if column else list(titles))
+    if len(places) != 1:
+        choice = ", ".join(f'"{title[0]}"' for title in titles.values()) or "none"
+        raise InputError(f"Name the assignment with --column. {table.path} has: {choice}.")
+    return places[0]
+
+
+def moodle_worksheet(posting: Posting, worksheet: Path, column: str) -> tuple[str, bytes]:
+    """The worksheet filled in, and the zip of feedback pages."""
+    needs = f'a column "{column}". If it has another name in your language, give --column'
+    table = read_table(worksheet, lambda keys: key(column) in keys[1:], needs)
+    place, remarks = table.column(column) or 0, table.column("feedback comments")
+    # In every language the identifier comes first, and the maximum follows the grade.
+    after = next((row[place + 1 : place + 2] for row in table.rows.values()), [])
+    maximum = after[0] if after and re.fullmatch(r"\d+([.,]\d+)?", after[0]) else ""
+    factor = posting.factor(_number(maximum, table), "Moodle")
+    logins = [p for p in map(table.column, ("email address", "username", "id number")) if p]
+    by_folder = {
+        student.moodle_folder.split("_")[-3 - student.moodle_folder.endswith("_")]: student.id
+        for student in posting.book.students()
+        if student.moodle_folder
+    }
+    people = {
+        number: [by_folder.get(id := participant(row[0]), id), *(row[p] for p in logins)]
+        for number, row in table.rows.items()
+    }
+    rows, pages = [table.header], {}
+    for number, grade in posting.pair(people).items():
+        row = list(table.rows[number])
+        if grade.total is None:
+            posting.leave_out(grade, "excused, for which a worksheet has no mark")
+            continue
+        row[place] = _points(factor * grade.total, like=maximum)
+        if remarks is not None:  # Moodle shows it as HTML; a teacher's own remark stays
+            ours = html.escape(comment(grade), quote=False).replace("\n", "<br>")
+            row[remarks] = f"{row[remarks].partition(SIGNATURE)[0].strip()} {ours}".strip()
+        rows.append(row)
+        pages[_moodle_folder(row)] = grade
+    return _csv(rows, table.delimiter), _feedback_zip(pages, posting.book.folder)
+
+
+def _moodle_folder(row: Sequence[str]) -> str:
+    """Moodle takes the second field between underscores for the participant."""
+    name = re.sub(r"[\W_]+", " ", row[1]).strip() or "Participant"
+    return f"{name}_{file_stem(participant(row[0]))}_assignsubmission_file"
+
+
+def _feedback_zip(grades: dict[str, Grade], folder: Path) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for made_up, grade in grades.items():
+            page = folder / "feedback" / f"{file_stem(grade.student.id)}.html"
+            archive.write(page, f"{grade.student.moodle_folder or made_up}/feedback.html")
+    return content.getvalue()
+
+
+def _number(text: str, table: Table) -> float | None:
+    try:
+        return float(text.replace(",", ".")) if text.strip() else None
+    except ValueError:
+        raise InputError(f'{table.path}: the maximum "{text}" is not a number.') from None
+
+
+def _points(points: float, like: str) -> str:
+    """With the decimal mark that the LMS wrote, which is the one that it will read."""
+    return shown(points).replace(".", ",") if "," in like else shown(points)
+
+
+def _csv(rows: Iterable[Sequence[str]], delimiter: str) -> str:
+    text = io.StringIO()
+    # A lone dash is Moodle's "never", and no formula.
+    safe = ([cell if cell == "-" else spreadsheet_text(cell) for cell in row] for row in rows)
+    csv.writer(text, delimiter=delimiter).writerows(safe)
+    return text.getvalue()
