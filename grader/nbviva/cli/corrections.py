@@ -81,6 +81,8 @@ def mark(
     with _correcting(folder) as book:
         grade = _find(book, student)
         line = _line(grade, check, marking=True)
+        if line.override and line.override.fingerprint == line.fingerprint:
+            raise InputError(f"{line.check.id} is overridden. Change that with `nbviva override`.")
         if 0 <= points < rounded(line.check.max_points) and not comment.strip():
             raise InputError("Tell the student why points are lost, with --comment.")
         _decide(book, grade, Mark(line.check.id, points, comment))

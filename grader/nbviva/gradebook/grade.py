@@ -178,7 +178,7 @@ def _line(
         line = replace(line, mark=mark, mark_version=marked.version)
         if mark.fingerprint != fingerprint:
             line = replace(line, reopened=check.status == "needs-review")
-        elif check.status != "passed":
+        elif check.status != "passed" or (overridden and overridden.version < marked.version):
             items = tuple(rubric[item] for item in mark.items if item in rubric)
             points = mark.points + math.fsum(item.points for item in items)
             line = replace(_judged(line, points, mark.comment, marked.by), items=items)

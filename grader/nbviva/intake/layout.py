@@ -17,7 +17,7 @@ CANVAS_FILE = r"_(?:\d+_(?P<file>.+)|(?:text|link)\.html)"
 CANVAS = re.compile(rf"(?P<name>[^\sA-Z]*?)(?P<late>_LATE)?_(?P<id>\d+){CANVAS_FILE}")
 CANVAS_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)(?P<name>){CANVAS_FILE}")
 CANVAS_REUSE = re.compile(r"^([^.]+)-\d+(?=\.)")
-MOODLE = re.compile(r"(?P<folder>(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+)_?(?P<file>.*)")
+MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
 PAPERWORK = {".csv", ".tsv", ".xlsx", ".md", ".txt", ".toml", ".yml", ".log"}
 
 
@@ -108,7 +108,9 @@ def _divided(files: list[File]) -> list[Bundle]:
         canvas = None if below else CANVAS_ANONYMOUS.fullmatch(top) or CANVAS.fullmatch(top)
         if moodle := MOODLE.fullmatch(top):
             kind, paths = "moodle", [PurePosixPath(moodle["file"], *below)]
-            folder = top if below else moodle["folder"]
+            folder = (
+                f"{moodle['name']}_{moodle['id']}_assignsubmission_file{'_' * top.endswith('_')}"
+            )
             bundle = Bundle(moodle["id"], top, moodle["name"], moodle_folder=folder)
         elif canvas and len(names[canvas["id"]]) <= 1:
             # Canvas renames a second helpers.py to helpers-1.py. Both names lead to it.

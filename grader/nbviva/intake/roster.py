@@ -38,7 +38,8 @@ def read_roster(path: Path) -> list[Student]:
         row = [cell.strip() for cell in cells]
         id, *aliases = (row[place] for place in places)
         full_name = " ".join(row[place] for place in names if place is not None).strip()
-        if canvas and (not id or key(full_name) in TEST_STUDENT):
+        footer = key(id) == "total" and not full_name
+        if footer or (canvas and (not id or key(full_name) in TEST_STUDENT)):
             continue
         values = {title: row[place] for title, place in columns.items() if place is not None}
         try:
@@ -67,7 +68,7 @@ def participant(identifier: str) -> str:
 def _student(id: str, name: str, aliases: list[str], values: dict[str, str]) -> Student:
     if not id:
         raise InputError("the student's id is empty. Fill it in or delete the row.")
-    if "\n" in id + name and "," in id + name:
+    if "\n" in id or re.search(r"\n.*[,;\t]", name):
         raise InputError("a cell runs over several rows. Look for a quote that is not closed.")
     days = values.get("extension_days", "").strip("-") and values["extension_days"]
     if days and not re.fullmatch(r"\d{1,3}([.,]\d{1,2})?|\d{0,3}\.\d+", days):

@@ -25,6 +25,10 @@ def read_time(text: str) -> datetime:
         except (KeyError, ValueError, OSError):
             raise InputError(f'"{named[1]}" is no time zone. Use one like Europe/Paris.') from None
     time = _parse(spelling)
+    if time is None or not 1970 <= time.year <= 2200:
+        raise InputError(
+            f'"{text}" is not a date with a time of day. Write it as 2026-10-05 23:59.'
+        )
     return time.replace(tzinfo=time.tzinfo or zone)
 
 
@@ -39,7 +43,7 @@ def read_due(text: str) -> datetime:
     return due
 
 
-def _parse(text: str) -> datetime:
+def _parse(text: str) -> datetime | None:
     with suppress(ValueError):
         if ":" in text:
             return datetime.fromisoformat(text)
@@ -51,7 +55,7 @@ def _parse(text: str) -> datetime:
             raise InputError(
                 f'"{text}" can have the day or the month first. Write it as year-month-day.'
             )
-    try:
+    with suppress(ValueError, OverflowError):
         # Whatever the text leaves out is taken from the default, so two defaults expose it.
         one, other = (
             parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone)
@@ -59,9 +63,7 @@ def _parse(text: str) -> datetime:
         )
         if one == other:
             return one
-    except (ValueError, OverflowError):
-        pass
-    raise InputError(f'"{text}" is not a date with a time of day. Write it as 2026-10-05 23:59.')
+    return None
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from nbviva.errors import InputError
 from nbviva.gradebook import Grade, shown
+from nbviva.intake.layout import MOODLE
 from nbviva.intake.roster import participant
 from nbviva.intake.tables import Table, key, read_table
 from nbviva.reports.escaping import file_stem, spreadsheet_text
@@ -71,9 +72,9 @@ def moodle_worksheet(posting: Posting, worksheet: Path, column: str) -> tuple[st
     factor = posting.factor(_number(maximum, table), "Moodle")
     logins = [p for p in map(table.column, ("email address", "username", "id number")) if p]
     by_folder = {
-        student.moodle_folder.split("_")[-3 - student.moodle_folder.endswith("_")]: student.id
+        folder["id"]: student.id
         for student in posting.book.students()
-        if student.moodle_folder
+        if (folder := MOODLE.fullmatch(student.moodle_folder or ""))
     }
     people = {
         number: [by_folder.get(id := participant(row[0]), id), *(row[p] for p in logins)]
