@@ -166,4 +166,4 @@ def test_the_terminal_table_has_a_row_for_everyone(book):
     console = Console(file=StringIO(), width=120)
     print_class(book, console)
     table = " ".join(console.file.getvalue().split())
-    assert r"[red]one\x1b 0/10 provisional Q1 two –/10 grader-error" in table
+    assert r"[red]one\x1b 0/10 provisional Q1 −6 two –/10 grader-error" in table

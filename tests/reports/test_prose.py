@@ -93,6 +93,12 @@ def test_deep_nesting_is_cut_quickly(unit):
     assert time.process_time() - start < 3
 
 
+@pytest.mark.parametrize("depth", [3, 15, 16, 500])
+def test_text_nested_too_deeply_is_still_shown(depth):
+    assert "the point" in Parsed("> " * depth + "the point").text
+    assert "the point" in Parsed("- " * depth + "the point").text
+
+
 def test_macros_are_shown_and_never_expanded():
     latex = r"\def\a{\b\b\b}\def\b{\c\c\c}\def\c{x}\a"
     assert Parsed(f"${latex}$").text.strip() == latex

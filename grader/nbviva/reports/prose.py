@@ -17,6 +17,7 @@ from markupsafe import Markup
 from nbviva.reports.words import visible
 
 MAX_CHARACTERS = 30_000  # of one text, not counting its pictures
+MAX_NESTING = 16
 
 PICTURE = re.compile(r"data:image/(?:png|jpe?g|gif|webp|bmp);base64,[\w+/=\r\n]+", re.ASCII)
 
@@ -79,7 +80,10 @@ def _render(text: str) -> str:
         formulas.append(_mathml(latex, "inline" if inline else "block"))
         return f"{SLOT}{len(formulas) - 1}{SLOT}"
 
-    html = _parser.render(CODE_OR_FORMULA.sub(lift, text[:MAX_CHARACTERS].replace(SLOT, "")))
+    tokens = _parser.parse(CODE_OR_FORMULA.sub(lift, text[:MAX_CHARACTERS].replace(SLOT, "")))
+    html = _parser.renderer.render(tokens, _parser.options, {})
+    if any(token.level >= MAX_NESTING - 1 for token in tokens):  # the parser drops what is deeper
+        html = f"<pre>{escape(text[:MAX_CHARACTERS])}</pre>"
     unused = {str(n): formula for n, formula in enumerate(formulas)}
     html = nh3.clean(
         re.sub(rf"{SLOT}(\d+){SLOT}", lambda slot: unused.pop(slot[1], ""), html),
@@ -124,7 +128,7 @@ def _image(_: RendererHTML, tokens: Sequence[Token], index: int, *__: object) ->
 
 
 # Links stay text, and indented lines stay prose: students indent their proofs.
-_parser = MarkdownIt("js-default", {"maxNesting": 12})
+_parser = MarkdownIt("js-default", {"maxNesting": MAX_NESTING})
 _parser.disable(["link", "autolink", "reference", "code"])
 _parser.inline.ruler.before("entity", "typed_tag", _typed_tag)
 _parser.add_render_rule("image", _image)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -76,9 +76,13 @@ def print_class(book: Gradebook, console: Console | None = None) -> None:
 def _losses(grade: Grade) -> str:
     if grade.total is None or grade.status in ("missing", "unreadable"):
         return grade.reason
-    lost = {line.check.task: 1 for line in grade.lines if line.status in ("failed", "blocked")}
-    every = len(lost) > 1 and len(lost) == len({line.check.task for line in grade.lines})
-    causes = ["every task"] if every else list(lost)
+    lost = defaultdict[str, float](float)
+    for line in grade.lines:
+        if line.status in ("failed", "blocked"):
+            lost[line.check.task] += line.check.max_points - (line.points or 0)
+    causes = [f"{task} −{shown(points)}" for task, points in lost.items() if points]
+    if len(causes) > 4:
+        causes[3:] = [f"{len(causes) - 3} more tasks"]
     if any(points for _, points in grade.deductions):
         causes.append("course rules")
     if grade.late_days:

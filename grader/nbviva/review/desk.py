@@ -61,7 +61,8 @@ class Desk:
                 questions[line.check.id].answers[line.fingerprint].append(grade.student.id)
                 if line.by is None:
                     questions[line.check.id].unmarked.add(line.fingerprint)
-        return dict(sorted(questions.items(), key=lambda item: item[1].check.task))
+        place = {task: n for n, task in enumerate(self.book.settings.tasks)}
+        return dict(sorted(questions.items(), key=lambda item: place.get(item[1].check.task, 0)))
 
     def decide(self, student: str | None, decision: Decision, by: str, version: int | None) -> None:
         with self._lock:

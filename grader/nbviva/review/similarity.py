@@ -95,13 +95,17 @@ def side_by_side(
 ) -> list[tuple[list[Piece], list[Piece]]]:
     """Each passage of `first` that is evidence, beside the likest passage of `second`."""
     shared = set(pair.shared.tolist())
-    theirs = [(one, shared.intersection(_fingerprints(*one))) for one in _passages(second)]
-    rows = []
-    for mine in _passages(first):
-        prints = shared.intersection(_fingerprints(*mine))
-        likest, common = max(((one, prints & has) for one, has in theirs), key=lambda t: len(t[1]))
-        if len(common) >= CODE_RUN:
-            rows.append((_pieces(*mine, common), _pieces(*likest, common)))
+
+    def evidence(cells: Sequence[Source]) -> dict[tuple[str, str], set[int]]:
+        found = {one: shared.intersection(_fingerprints(*one)) for one in _passages(cells)}
+        return {passage: prints for passage, prints in found.items() if len(prints) >= CODE_RUN}
+
+    theirs, rows = evidence(second), []
+    for mine, prints in evidence(first).items():
+        overlap = {passage: len(prints & has) for passage, has in theirs.items()}
+        if any(overlap.values()):
+            likest = max(overlap, key=overlap.__getitem__)
+            rows.append((_pieces(*mine, shared), _pieces(*likest, shared)))
     return rows
 
 
