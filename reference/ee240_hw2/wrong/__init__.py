@@ -1,0 +1,1 @@
+"""The entries of `mistakes.py`."""
