@@ -118,6 +118,17 @@ def test_of_markers_at_once_one_wins_and_the_others_are_shown_that_mark(book):
     assert len(book.history("s1")) == 1
 
 
+def test_a_group_is_marked_whole_or_not_at_all(book):
+    for student in ("s1", "s2"):
+        hand_in(book, student)
+    seen = book.decide("s2", Mark("why", 1), by="other")
+    with pytest.raises(Conflict):
+        book.decide_together({"s1": 0, "s2": 0}, Mark("why", 4), by="ta")
+    assert book.history("s1") == []
+    book.decide_together({"s1": 0, "s2": seen}, Mark("why", 4), by="ta")
+    assert [grade.total for grade in book.grades()] == [10, 10]
+
+
 def test_a_mark_of_an_answer_that_was_replaced_meanwhile_is_refused(book):
     hand_in(book, "s1", "First.")
     seen = book.grade("s1").lines[1].fingerprint

@@ -1,6 +1,6 @@
 """Keeps marks, and works out lateness and totals."""
 
-from nbviva.gradebook.book import Conflict, Gradebook
+from nbviva.gradebook.book import Gradebook
 from nbviva.gradebook.decisions import (
     Decision,
     Due,
@@ -14,6 +14,7 @@ from nbviva.gradebook.decisions import (
     SubmissionTime,
 )
 from nbviva.gradebook.grade import Grade, Line, Standing
+from nbviva.gradebook.vetting import Conflict
 from nbviva.rounding import rounded, shown
 
 __all__ = [

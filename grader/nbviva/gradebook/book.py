@@ -1,11 +1,10 @@
 """One class's results for one assignment, and every decision that people made about them."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 import sqlalchemy as sa
@@ -18,30 +17,18 @@ from nbviva.gradebook.decisions import (
     Decision,
     Due,
     Entry,
-    Extension,
-    Mark,
     MatchVerdict,
-    Override,
     RubricItem,
-    SubmissionTime,
 )
 from nbviva.gradebook.grade import Grade, Policy, derive
 from nbviva.gradebook.verdicts import Verdicts, condense
+from nbviva.gradebook.vetting import Conflict, vet
 from nbviva.intake.student import Student
 from nbviva.intake.times import read_due
 from nbviva.results import Match, Result
-from nbviva.rounding import rounded, shown
 
 FILE = "gradebook.sqlite"
 PAGE = 100  # students read at a time, so that memory does not grow with the class
-
-
-class Conflict(InputError):
-    """A decision was refused because its author had not seen the latest state."""
-
-    def __init__(self, message: str, theirs: Entry | None = None) -> None:
-        super().__init__(message)
-        self.theirs = theirs
 
 
 class Gradebook:
@@ -144,7 +131,7 @@ class Gradebook:
     def grade(self, student: str) -> Grade:
         for grade in self._grades([student]):
             return grade
-        raise InputError(f'{self.folder} has no student "{student}". See grades.csv for the ids.')
+        raise self._no_such(student)
 
     def _grades(self, ids: Sequence[str]) -> Iterator[Grade]:
         policy = Policy(self.settings, self.due, {item.id: item for item in self.rubric()})
@@ -199,55 +186,37 @@ class Gradebook:
         `version` is that of the last entry on the subject which the author saw, 0 for none.
         If there is a later one, nothing is written and `Conflict` carries it.
         """
-        decision = self._vetted(student, decision)
-        regrade = isinstance(decision, MatchVerdict) and (
-            decision.accepted
-            or replace(decision.match, text="") in self.accepted_matches().get(student or "", ())
-        )
-        row = {
-            "at": datetime.now(UTC).isoformat(timespec="seconds"),
-            "by": by,
-            "student": student,
-            "subject": decision.subject,
-            "decision": _json(decision),
-        }
-        with self._db.writing() as db:
-            same = (history.c.student == student) & (history.c.subject == decision.subject)
-            if version is not None and (past := _entries(db, same)) and past[-1].version != version:
-                raise Conflict(f"{past[-1].by} has changed this in the meantime.", past[-1])
-            if regrade:
-                outdate = results.update().values(exam=None, key=None)
-                db.execute(outdate.where(results.c.student == student))
-            return db.execute(history.insert(), row).lastrowid
+        return self.decide_together({student: version}, decision, by=by)
 
-    def _vetted(self, student: str | None, decision: Decision) -> Decision:
-        """The decision, tied to the work that it is about. Raises if it cannot be right."""
-        if isinstance(decision, Due):
-            read_due(decision.text)
-        if isinstance(decision, RubricItem) and not math.isfinite(decision.points):
-            raise InputError("A rubric item's points must be a number.")
-        if isinstance(decision, Due | RubricItem):
-            return decision
-        grade = self.grade(student or "")
-        if isinstance(decision, Extension) and not 0 <= decision.days <= 366:
-            raise InputError(f"An extension is 0 to 366 days, not {decision.days:g}.")
-        if isinstance(decision, SubmissionTime):
-            return replace(decision, fingerprint=grade.work)
-        if not isinstance(decision, Mark | Override):
-            return decision
-        line = next((line for line in grade.lines if line.check.id == decision.check), None)
-        if line is None:
-            raise InputError(f'{student} has no check "{decision.check}".')
-        if decision.fingerprint not in ("", line.fingerprint):
-            raise Conflict("The student's work has changed in the meantime. Look at it again.")
-        maximum = line.check.max_points
-        if not 0 <= (decision.points or 0) <= max(maximum, rounded(maximum)):
-            raise InputError(f"{decision.check} takes 0 to {shown(maximum)} points.")
-        if isinstance(decision, Override) and not decision.reason.strip():
-            raise InputError("An override needs a reason, which the student will see.")
-        if isinstance(decision, Mark) and line.status == "passed" and line.by is None:
-            raise InputError(f"{decision.check} passed by itself. To change that, override it.")
-        return replace(decision, fingerprint=line.fingerprint)
+    def decide_together(
+        self, versions: Mapping[Any, int | None], decision: Decision, *, by: str
+    ) -> int:
+        """`decide` for each student in `versions`: for all of them, or for none."""
+        ids = [student for student in versions if student is not None]
+        grades = {grade.student.id: grade for grade in self._grades(ids)}
+        if unknown := set(ids) - set(grades):
+            raise self._no_such(unknown.pop())
+        vetted = {student: vet(decision, grades.get(student)) for student in versions}
+        regrade = []
+        if isinstance(decision, MatchVerdict):
+            accepted, match = self.accepted_matches(), replace(decision.match, text="")
+            regrade = [id for id in ids if decision.accepted or match in accepted.get(id, ())]
+        at, subject, latest = datetime.now(UTC).isoformat(timespec="seconds"), decision.subject, 0
+        with self._db.writing() as db:
+            for student, version in versions.items():
+                same = (history.c.student == student) & (history.c.subject == subject)
+                past = [] if version is None else _entries(db, same)
+                if past and past[-1].version != version:
+                    raise Conflict(f"{past[-1].by} has changed this in the meantime.", past[-1])
+                row = {"at": at, "by": by, "student": student, "subject": subject}
+                row["decision"] = _json(vetted[student])
+                latest = db.execute(history.insert(), row).lastrowid
+            outdate = results.update().values(exam=None, key=None)
+            db.execute(outdate.where(results.c.student.in_(regrade)))
+        return latest
+
+    def _no_such(self, student: str) -> InputError:
+        return InputError(f'{self.folder} has no student "{student}". See grades.csv for the ids.')
 
 
 def _entries(db: sa.Connection, condition: sa.ColumnElement[bool]) -> list[Entry]:
