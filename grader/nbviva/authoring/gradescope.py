@@ -1,0 +1,42 @@
+"""`nbviva gradescope`: the autograder zip."""
+
+from importlib import metadata
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from nbviva.authoring.release import filled_in, prove, sound_exam
+from nbviva.authoring.release_wheel import files_in, needs, other_packages, wheel, zipped
+from nbviva.course.assignment import Assignment
+from nbviva.course.handout import read_handout
+from nbviva.examiner.portable import EXAM, packed
+from nbviva.files import write_whole
+from nbviva.reports.gradescope import not_graded
+
+GRADER_MB = 128  # what is taken beside the student's kernel
+SHARE = 0.4  # of the timeout, for the student's code: half a core, less the grader's own work
+
+
+def write_autograder(assignment: Assignment, out: Path, memory_mb: int, minutes: int) -> None:
+    exam = sound_exam(assignment)
+    limits, seconds = exam.settings.limits, SHARE * 60 * minutes
+    # A container that runs out of time or memory gives the student nothing, so stop short of it.
+    limits = replace(
+        limits,
+        memory_mb=min(limits.memory_mb, memory_mb - GRADER_MB),
+        cell_seconds=min(limits.cell_seconds, seconds * 0.75),
+        submission_seconds=min(limits.submission_seconds, seconds),
+    )
+    own = files_in(assignment.folder)
+    files = {name: x for name, x in own.items() if not name.startswith(("build/", "."))}
+    files |= files_in(Path(exam.data), "data/")
+    files[EXAM] = packed(replace(exam, settings=replace(exam.settings, limits=limits)))
+    prove(files, read_handout(assignment), exam, f"in --memory-mb {memory_mb} --minutes {minutes}")
+
+    name, content = wheel(for_students=False)
+    packages = [*needs(for_students=True), *other_packages(exam.preload, for_students=False)]
+    pins = [f"{package}=={metadata.version(package)}" for package in packages]
+    failure = not_graded("The grader failed, through no fault of yours.")
+    scripts = filled_in("gradescope_files", exam=exam, wheel=name, pins=pins, failure=failure)
+    inside = {f"assignment/{path}": x for path, x in files.items()}
+    write_whole(out, zipped(scripts | inside | {name: content}))

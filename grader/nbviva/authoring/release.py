@@ -1,0 +1,109 @@
+"""`nbviva release`: what students get, proved to work and searched for secrets."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from jinja2 import StrictUndefined, Template
+from msgspec.structs import replace
+
+from nbviva.authoring.prepare import prepare
+from nbviva.authoring.release_leaks import leaks, reaches_for_secrets
+from nbviva.authoring.release_wheel import Files, files_in, other_packages, wheel, zipped
+from nbviva.authoring.samples import as_work
+from nbviva.course.assignment import Assignment
+from nbviva.course.cells import as_ipynb
+from nbviva.course.handout import Handout, read_handout
+from nbviva.errors import InputError
+from nbviva.examiner.exam import Exam
+from nbviva.examiner.pool import Job, examine_all
+from nbviva.examiner.portable import EXAM, answerable, packed, public_part, unpacked
+from nbviva.files import write_whole
+from nbviva.intake.archive import list_path
+from nbviva.kernel.launch import why_unconfined
+
+# Under their real names, tools would obey these files here.
+DOTTED = {"gitignore": ".gitignore", "check.yml": ".github/workflows/check.yml"}
+
+
+def write_release(assignment: Assignment, out: Path) -> Path:
+    """Returns the zip. Nothing is written unless all is well."""
+    out, handout = out.resolve(), read_handout(assignment)
+    if not (out / EXAM).is_file() and any(path.name != ".git" for path in out.glob("*")):
+        raise InputError(f"{out} holds other files. Name a new folder, or an earlier release.")
+    graded = sound_exam(assignment)
+    refuse(reaches_for_secrets(assignment))
+    exam = public_part(sound_exam(assignment, full=True))
+
+    name, content = wheel(for_students=True)
+    packages = other_packages(graded.preload, for_students=True)
+    files = filled_in("release_files", exam=exam, wheel=name, packages=packages)
+    files |= files_in(assignment.folder / "checks" / "public", "checks/public/")
+    files |= files_in(Path(exam.data), "data/")
+    files |= {
+        f"{exam.name}.ipynb": as_ipynb(handout.template).encode(),
+        f"checks/{name}": content,
+        EXAM: packed(exam),
+    }
+    refuse(leaks(assignment, handout, left_in(out, assignment) | files))
+    # At grading's size, which is quick. The solution has passed them at full size above.
+    trial = files | {EXAM: packed(answerable(public_part(graded)))}
+    prove(trial, handout, graded, "with only checks/public/ at hand")
+
+    for folder in ("checks", "data"):
+        shutil.rmtree(out / folder, ignore_errors=True)
+    write_all(files, out)
+    archive = out.with_name(f"{out.name}.zip")
+    write_whole(archive, zipped({f"{exam.name}/{path}": x for path, x in files.items()}))
+    return archive
+
+
+def refuse(faults: Iterable[str]) -> None:
+    if text := "\n".join(faults):
+        raise InputError(f"{text}\nNothing was written.")
+
+
+def sound_exam(assignment: Assignment, *, full: bool = False) -> Exam:
+    exam = prepare(assignment, full=full, confined=not why_unconfined())
+    refuse(exam.warnings)
+    return exam
+
+
+def filled_in(templates: str, **values: object) -> Files:
+    values["python"] = "{}.{}".format(*sys.version_info)
+    return {
+        DOTTED.get(name, name): Template(
+            text.decode(), undefined=StrictUndefined, keep_trailing_newline=True, trim_blocks=True
+        )
+        .render(values)
+        .encode()
+        for name, text in files_in(Path(__file__).with_name(templates)).items()
+    }
+
+
+def left_in(out: Path, assignment: Assignment) -> Files:
+    """What has been put into an earlier release, and would go out with this one."""
+    paths = [path for path in out.glob("[!.]*") if path.name not in ("checks", "data")]
+    files = [file for path in paths for file in list_path(path, assignment.settings.limits)]
+    return {str(file.path): file.read() for file in files if not file.refused}
+
+
+def write_all(files: Files, folder: Path) -> None:
+    for name, content in files.items():
+        write_whole(folder / name, content)
+
+
+def prove(files: Files, handout: Handout, original: Exam, condition: str) -> None:
+    """The solution must pass the exam in `files`, away from the assignment's folder."""
+    places = {question.id: question.where for question in original.questions}
+    with tempfile.TemporaryDirectory() as folder:
+        write_all(files, Path(folder))
+        Path(folder, "data").mkdir(exist_ok=True)
+        exam = replace(unpacked(Path(folder)), secrets=original.secrets)
+        jobs = [Job(as_work("solution", handout.solution))]
+        [result] = examine_all(exam, jobs, confined=not why_unconfined())
+    failed = [check for check in result.checks if check.status != "passed" and places[check.id]]
+    faults = [f"{places[c.id]}: the solution fails this {condition}. {c.message}" for c in failed]
+    refuse([*faults, result.log.replace(folder, original.folder)] if result.log else faults)

@@ -1,0 +1,76 @@
+"""Packs the nbviva that is running as a wheel, with no build tool and no network."""
+
+import base64
+import hashlib
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Mapping
+from importlib import metadata
+from pathlib import Path
+
+import nbviva
+from nbviva.authoring.prepare import files_under
+
+Files = dict[str, bytes]  # by relative POSIX path
+
+NOT_FOR_STUDENTS = re.compile(r"(authoring|gradebook|review)/|cli/(?!__init__|check\.)|plugin\.py")
+STUDENTS_NEED = """hypothesis ipykernel jinja2 jupytext matplotlib msgspec nbclient nbformat numpy
+    pandas psutil pytest rich scikit-learn scipy typer"""
+
+
+def files_in(folder: Path, prefix: str = "") -> Files:
+    paths = files_under([folder] if folder.exists() else [])
+    return {prefix + path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes. Scripts are executable."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (0o100755 if files[name].startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+    return content.getvalue()
+
+
+def needs(*, for_students: bool) -> dict[str, str]:
+    """nbviva's requirements, by name."""
+    lines = [line for line in metadata.requires("nbviva") or () if "extra ==" not in line]
+    named = {re.split(r"[^\w-]", line)[0]: line for line in lines}
+    return {name: named[name] for name in (STUDENTS_NEED.split() if for_students else named)}
+
+
+def other_packages(modules: Iterable[str], *, for_students: bool) -> list[str]:
+    """The installed packages that give these modules, and that the wheel does not bring."""
+    owners = metadata.packages_distributions()
+    found = {name.lower() for module in modules for name in owners.get(module.split(".")[0], ())}
+    return sorted(found - {"nbviva", *needs(for_students=for_students)})
+
+
+def wheel(*, for_students: bool) -> tuple[str, bytes]:
+    """Its file name and content. The starter course holds a solution, so it always stays behind."""
+    files = {
+        f"nbviva/{name}": content
+        for name, content in files_in(Path(nbviva.__file__).parent).items()
+        if not name.startswith("starter/") and not (for_students and NOT_FOR_STUDENTS.match(name))
+    }
+    # pip keeps an installed copy of the same version, so other code needs another version.
+    own = metadata.metadata("nbviva")
+    version = f"{own['Version'].partition('+')[0]}+r{hashlib.sha256(zipped(files)).hexdigest()[:8]}"
+    about = f"Metadata-Version: 2.1\nName: nbviva\nVersion: {version}\n"
+    about += f"Requires-Python: {own['Requires-Python']}\n"
+    about += "".join(f"Requires-Dist: {x}\n" for x in needs(for_students=for_students).values())
+    info = f"nbviva-{version}.dist-info"
+    files |= {
+        f"{info}/METADATA": about.encode(),
+        f"{info}/WHEEL": b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{info}/entry_points.txt": b"[console_scripts]\nnbviva = nbviva.cli:main\n",
+    }
+    record = [f"{name},sha256={digest(x)},{len(x)}\n" for name, x in sorted(files.items())]
+    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
+    return f"nbviva-{version}-py3-none-any.whl", zipped(files)
+
+
+def digest(content: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")

@@ -1,0 +1,1 @@
+"""A student's own check, from the terminal and inside the notebook."""

@@ -1,0 +1,76 @@
+"""What a student should know besides the verdicts."""
+
+import ast
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from nbviva.course import code
+from nbviva.examiner.exam import Exam, Question
+from nbviva.results import Result
+from nbviva.rounding import shown
+
+ABSOLUTE = re.compile(r"(/[A-Za-z][\w.-]+/|~/|[A-Za-z]:[\\/]|\\\\\w+\\\w)")
+UNDEFINED = re.compile(r"^Cell (\d+).*NameError: name '(\w+)' is not defined")
+
+
+def points_left(exam: Exam, tasks: Sequence[str]) -> Iterator[str]:
+    """The points that no check of the student's own can confirm."""
+    questions = [question for question in exam.questions if question.task in tasks]
+    if hidden := tally(question for question in questions if question.hidden):
+        yield f"Points that only hidden checks can give: {hidden}."
+    if written := tally(question for question in questions if question.written):
+        yield f"Points that only a person can give: {written}."
+
+
+def tally(questions: Iterable[Question]) -> str:
+    points = defaultdict[str, float](float)
+    for question in questions:
+        points[question.task] += question.points
+    return ", ".join(f"{shown(n)} in {task}" for task, n in points.items() if n)
+
+
+def warnings(exam: Exam, result: Result, tasks: Sequence[str]) -> Iterator[str]:
+    """What would cost marks on submission."""
+    if unanswered := [*unanswered_in(exam, result, tasks)]:
+        yield f"Still unanswered: {', '.join(unanswered)}."
+    yield from result.notes
+    sources = {n: cell.source for n, cell in enumerate(result.cells, 1) if cell.kind == "code"}
+    yield from out_of_order(sources, result.notes)
+    yield from absolute_paths(sources)
+    course, own = exam.settings.rules.python, "{}.{}".format(*sys.version_info)
+    if course and not f"{course}.".startswith(f"{own}."):
+        yield f"This is Python {own}, and the course grades with {course}. Change to {course}."
+
+
+def unanswered_in(exam: Exam, result: Result, tasks: Sequence[str]) -> Iterator[str]:
+    blanks = {cell.source for cell in exam.template if "# YOUR CODE HERE" in cell.source}
+    statuses = {check.id: check.status for check in result.checks}
+    for task in tasks:
+        sources = [cell.source for cell in result.cells if (cell.task, cell.kind) == (task, "code")]
+        if any(x in blanks or "raise NotImplementedError" in x for x in sources):
+            yield f"code in {task}"
+        if statuses.get(f"{task}:written") == "blocked":
+            yield f"the written answer to {task}"
+
+
+def out_of_order(sources: dict[int, str], notes: Sequence[str]) -> Iterator[str]:
+    for found in filter(None, map(UNDEFINED.search, notes)):
+        reader, name = int(found[1]), found[2]
+        setters = [number for number, source in sources.items() if name in code.names(source).binds]
+        if setters and setters[0] > reader:
+            yield (
+                f"Cell {reader} needs `{name}`, which is first set in cell {setters[0]}. "
+                "Grading runs the cells from the top, so put them in that order."
+            )
+
+
+def absolute_paths(sources: dict[int, str]) -> Iterator[str]:
+    for number, source in sources.items():
+        for node in (node for part in code.statements(source) for node in ast.walk(part)):
+            if isinstance(node, ast.Constant) and ABSOLUTE.match(path := str(node.value)):
+                yield (
+                    f"Cell {number} names `{path[:120]}`, which the grader's computer will not "
+                    "have. Write paths from the notebook's folder, such as `data/…`."
+                )
