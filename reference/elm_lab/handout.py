@@ -135,12 +135,12 @@ show_confusion(y_test, linear_predicted, "Linear kernel")
 def show_images(images, captions, wrong, title, columns=15):
     """All images share one pair of axes, which draws much faster than a hundred subplots."""
     rows = -(-len(images) // columns)
-    _, ax = plt.subplots(figsize=(0.55 * columns, 0.75 * rows))
+    _, ax = plt.subplots(figsize=(0.55 * columns, 0.8 * rows))
     for k, (image, caption) in enumerate(zip(images, captions, strict=True)):
         top, left = divmod(k, columns)
-        box = (left + 0.1, left + 0.9, top + 0.95, top + 0.35)
+        box = (left + 0.1, left + 0.9, top + 0.85, top + 0.3)
         ax.imshow(image, cmap="gray_r", extent=box, aspect="auto", interpolation="nearest")
-        ax.text(left + 0.5, top + 0.3, caption, ha="center", color="red" if wrong[k] else "black")
+        ax.text(left + 0.5, top + 0.25, caption, ha="center", color="red" if wrong[k] else "black")
     ax.set(xlim=(0, columns), ylim=(rows, 0), title=f"{title}: predicted labels, errors in red")
     ax.set_axis_off()
     plt.show()
@@ -152,6 +152,26 @@ show_images(test_images, linear_predicted, linear_predicted != y_test, "Linear k
 
 # %%
 check("ELM.1")
+
+# %% [markdown]
+# ### Going further (no points)
+#
+# With the linear kernel the features are the pixels themselves, so $H$ is the matrix of training
+# images and $\beta = H^\top W$ can be computed. Do so for $C = 1$. Confirm that the gradient
+# $\nabla J = \beta - C H^\top (Y - H\beta)$ vanishes there, and that a small random step away from
+# $\beta$ makes $J$ larger.
+
+# %%
+# BEGIN SOLUTION: if you like
+from primal import elm_objective, output_weights
+
+H, Y = X_train, Y_train
+beta = output_weights(H, fit_elm(H @ H.T, Y, C=1))
+step = np.random.default_rng(0).normal(scale=1e-3, size=beta.shape)
+print(f"largest entry of the gradient: {np.abs(beta - H.T @ (Y - H @ beta)).max():.0e}")
+print(f"J at β: {elm_objective(beta, H, Y, C=1):.3f}")
+print(f"J a step away: {elm_objective(beta + step, H, Y, C=1):.3f}")
+# END SOLUTION
 
 # %% [markdown]
 # ## ELM.2 The polynomial kernel (20 points)
@@ -295,23 +315,3 @@ show_images(L_test.reshape(-1, 20, 16), captions, wrong, "Letters")
 
 # %%
 check("ELM.4")
-
-# %% [markdown]
-# ## Going further (no points)
-#
-# With the linear kernel the features are the pixels themselves, so $H$ is the matrix of training
-# images and $\beta = H^\top W$ can be computed. Do so for $C = 1$. Confirm that the gradient
-# $\nabla J = \beta - C H^\top (Y - H\beta)$ vanishes there, and that a small random step away from
-# $\beta$ makes $J$ larger.
-
-# %%
-# BEGIN SOLUTION: if you like
-from primal import elm_objective, output_weights
-
-H, Y = X_train, Y_train
-beta = output_weights(H, fit_elm(H @ H.T, Y, C=1))
-step = np.random.default_rng(0).normal(scale=1e-3, size=beta.shape)
-print(f"largest entry of the gradient: {np.abs(beta - H.T @ (Y - H @ beta)).max():.0e}")
-print(f"J at β: {elm_objective(beta, H, Y, C=1):.3f}")
-print(f"J a step away: {elm_objective(beta + step, H, Y, C=1):.3f}")
-# END SOLUTION

@@ -29,7 +29,7 @@ def build(assignment: Assignment, *, quick: bool = False, only: str = "") -> str
     data, _ = prepare_data(assignment)
     if assignment.settings.data:
         shutil.copytree(data, assignment.template.with_name("data"), dirs_exist_ok=True)
-    if not (quick or only):
+    if not ((quick or only) and (assignment.folder / "golden.json").exists()):
         write_goldens(assignment, data)
 
     exam = prepare(assignment, confined=confined)

@@ -118,6 +118,8 @@ def draft(assignment: Assignment, key: str, data: Path, *, full: bool) -> Exam:
     """The exam as far as it can be made without running anything."""
     handout = read_handout(assignment)
     sources = [cell.source for cell in handout.solution if cell.kind == "code"]
+    imports = [name for source in sources for name in imported_by(source)]
+    imports += ["sklearn.datasets"] if assignment.settings.openml else []
     course, catalogue = assignment.course, read_catalogue(assignment)
     return Exam(
         key=key,
@@ -129,7 +131,7 @@ def draft(assignment: Assignment, key: str, data: Path, *, full: bool) -> Exam:
         ),
         settings=at_full_size(assignment, handout.solution) if full else assignment.settings,
         template=handout.template,
-        preload=tuple(dict.fromkeys(name for source in sources for name in imported_by(source))),
+        preload=tuple(dict.fromkeys(imports)),
         known_names=frozenset().union(*(code.names(source).binds for source in sources)),
         explanations={n: x.explanation for n, x in catalogue.items() if isinstance(x, Mistake)},
     )

@@ -67,9 +67,10 @@ def faults_in(
 
 
 def origin_of(assignment: Assignment, name: str) -> str:
-    path = assignment.folder / "mistakes.py"
-    places = (where(path, start) for start in (f"def {name}(", f"class {name}", f"{name} = "))
-    return max(places, key=len)
+    paths = (assignment.folder / file for file in ("mistakes.py", "variants.py"))
+    starts = f"def {name}(", f"class {name}", f"{name} = "
+    places = [where(path, start) for path in paths if path.exists() for start in starts]
+    return next((place for place in places if ", line " in place), places[0])
 
 
 def faults_of(name: str, entry: Mistake | Variant, lost: list[Check], result: Result) -> list[str]:

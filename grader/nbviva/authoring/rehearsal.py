@@ -68,7 +68,7 @@ def rehearse(suite: Suite, launcher: Launcher, assignment: Assignment) -> Exam:
         calls = calls_in(heard)
         probes = {name: probes_of(viva, name, calls[name], list(wrong[name])) for name in calls}
 
-    forms = defaultdict(set)
+    forms = defaultdict[str, set[str]](set)
     for exchange in heard[False] + heard[True]:
         forms[exchange.name] |= {form(exchange.value)} if exchange.value is not PENDING else set()
     logged = {q.id: next((x for x in viva.log if x.startswith(q.where)), "") for q in questions}

@@ -148,4 +148,4 @@ def numerical_gradient(f: Callable[[Array], Any], x: ArrayLike, step: float = 1e
     point = np.asarray(x, float)
     moves = step * np.eye(point.size).reshape(-1, *point.shape)
     rises = [as_number(f(point + move)) - as_number(f(point - move)) for move in moves]
-    return np.reshape(rises, point.shape) / (2 * step)
+    return np.reshape(np.array(rises) / (2 * step), point.shape)

@@ -25,11 +25,19 @@ MODULES = {"np", "numpy", "pd", "pandas"}
 def typed_in(sources: tuple[str, ...]) -> set[str]:
     statements = [statement for source in sources for statement in code.statements(source)]
     typed: set[str] = set()
+    blank: set[str] = set()  # arrays that nothing has been stored in yet
     for statement in statements:
         literal = {
             target.id for target, value in code.assignments(statement) if is_literal(value, typed)
         }
-        typed = (typed - {*code.bound_by(statement), *changed_by(statement)}) | literal
+        match statement:
+            case ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))], value=value):
+                literal |= {name} if name in typed | blank and is_literal(value, typed) else set()
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call() as call):
+                blank |= {name} if called(call) in ("zeros", "empty") else set()
+        changed = {*changed_by(statement)}
+        blank -= changed
+        typed = (typed - {*code.bound_by(statement), *changed}) | literal
     # A function may be called at any time.
     functions = (s for s in statements if isinstance(s, code.Definition))
     return typed - {name for function in functions for name in changed_by(function)}

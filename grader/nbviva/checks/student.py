@@ -128,7 +128,7 @@ class Remote:
         return self._attribute("__getitem__")(key)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._interview.ask(self._name, "items", self._handle))
+        yield from self._interview.ask(self._name, "items", self._handle)
 
     def __bool__(self) -> bool:
         text = f"{self!r}, where a plain value is needed"

@@ -5,6 +5,7 @@ import inspect
 import textwrap
 from collections.abc import Sequence
 
+from msgspec import field
 from msgspec.structs import replace
 
 from nbviva.course import code
@@ -18,12 +19,12 @@ from nbviva.errors import InputError
 class Sample(Table, frozen=True):
     about: str = ""
     use: tuple[str, ...] = ()
-    replace: dict[str, str] = {}
+    replace: dict[str, str] = field(default_factory=dict)
     blank: tuple[str, ...] = ()
 
 
 def read_catalogue(assignment: Assignment) -> dict[str, Mistake | Variant]:
-    defined = assignment.load("mistakes")
+    defined = assignment.load("mistakes") | assignment.load("variants")
     return {name: x for name, x in defined.items() if isinstance(x, Mistake | Variant)}
 
 
@@ -49,7 +50,7 @@ def redefined(cell: Cell, name: str, definition: str) -> Cell:
 
 
 def source_as(name: str, function: Function) -> str:
-    """The function's source under another name, with no decorator and no explanation."""
+    """The function's source under another name, with no decorator, types or explanation."""
     if isinstance(function, type):  # `inspect` finds a class only through an imported module
         method = next(part for part in vars(function).values() if inspect.isfunction(part))
         tree = ast.parse("".join(inspect.findsource(method)[0]))
@@ -60,6 +61,11 @@ def source_as(name: str, function: Function) -> str:
     node.name, node.decorator_list = name, []
     if ast.get_docstring(node):
         node.body = node.body[1:] or [ast.Pass()]
+    for part in ast.walk(node):  # annotations may name types that the notebook never imports
+        if isinstance(part, ast.arg):
+            part.annotation = None
+        elif isinstance(part, ast.FunctionDef):
+            part.returns = None
     return ast.unparse(node)
 
 

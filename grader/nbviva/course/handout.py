@@ -97,7 +97,7 @@ def cut_solutions(cell: Cell, path: Path) -> tuple[str, str]:
             return "\n".join(solved), "\n".join(blank)
     raise InputError(
         f"{where(path, chr(10).join(lines[opened if inside else number :][:3]))}: "
-        "this solution marker has no partner. Each BEGIN SOLUTION needs an END SOLUTION in its cell."
+        "this marker has no partner. Each BEGIN SOLUTION needs an END SOLUTION in its cell."
     )
 
 

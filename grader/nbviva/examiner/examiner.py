@@ -69,7 +69,8 @@ def notes_on(run: Run) -> Iterator[str]:
     for accident in list(dict.fromkeys(map(str, run.accidents)))[:MOST_NOTES]:
         yield f"{accident[0].upper()}{accident[1:]}."
     if cut := [run.cells[index] for index, shown in run.shown.items() if shown.cut]:
-        yield f"From {cut[0].place()} on, output past {run.setup.limits.name('output_mb')} was left out."
+        limit = run.setup.limits.name("output_mb")
+        yield f"From {cut[0].place()} on, output past {limit} was left out."
 
 
 def broken_rules(exam: Exam, notebook: Notebook, run: Run) -> Iterator[tuple[str, float]]:

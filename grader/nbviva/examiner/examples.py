@@ -6,6 +6,7 @@ from unittest.mock import patch
 import hypothesis
 import numpy as np
 from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 from nbviva.checks.wording import show
 from nbviva.kernel import wire
@@ -40,7 +41,7 @@ def draw_examples(test: Any) -> list[bytes]:
         note(example)
 
     # Hypothesis also draws the constants of whichever local modules happen to be imported.
-    with patch.object(providers, "_get_local_constants", providers.Constants):
+    with patch.object(providers, "_get_local_constants", Constants):
         draw()
     drawn = sorted(sizes, key=sizes.__getitem__)
     small = kept // 3

@@ -97,7 +97,8 @@ class Feedback:
             said = ""  # numpy.testing and its like print what they expected
         if self.notebook.figures_asked and (accident := self.causes.in_section(self.question.task)):
             return "failed", f"{said} In this task, {accident}.{self.causes.root(accident.cause)}"
-        evidence = "" if self.notebook.figures_asked else self.evidence()
+        told = f"`{self.subject}`" in said and not self.last(self.subject).function
+        evidence = "" if self.notebook.figures_asked or told else self.evidence()
         return "failed", f"{said or 'This does not hold.'} {evidence}".strip()
 
     def on_crash(self, error: BaseException) -> tuple[Status, str]:
@@ -138,4 +139,4 @@ class Feedback:
 
 def is_from_library(error: BaseException) -> bool:
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    return frame.f_globals["__name__"].startswith(("numpy", "pandas", "sklearn", "unittest"))
+    return str(frame.f_globals["__name__"]).startswith(("numpy", "pandas", "sklearn", "unittest"))

@@ -20,7 +20,10 @@ from nbviva.examiner.exam import Exam, Question
 from nbviva.kernel import wire
 
 OPTIONS = "--assert=plain --capture=no --import-mode=importlib --disable-plugin-autoload"
-UNUSED = "cacheprovider faulthandler logging terminal threadexception unraisableexception warnings"
+UNUSED = """
+    cacheprovider debugging faulthandler logging terminal threadexception unraisableexception
+    warnings
+"""
 
 
 class Fixtures:

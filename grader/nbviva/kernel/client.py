@@ -25,11 +25,9 @@ from nbformat import NotebookNode
 from nbviva.course.assignment import MB
 from nbviva.kernel.channel import PATIENCE, Channel
 from nbviva.kernel.launch import Launcher
-from nbviva.kernel.setup import CUT, Setup
+from nbviva.kernel.setup import CUT, KEPT_TEXT, Setup
 from nbviva.kernel.stopped import StoppedError
 from nbviva.kernel.warden import Warden
-
-KEPT_TEXT = 4000  # characters of a cell's output, for a marker to glance at
 
 
 @dataclass
@@ -61,7 +59,7 @@ class Client(NotebookClient):
                 pass
             case {"data": dict(data)}:
                 shown.cut |= CUT in data
-                text = f"{data.get('text/plain', '')}\n"
+                text = str(data.get("text/plain", "")).removesuffix("\n") + "\n"
         shown.text += text[: KEPT_TEXT - len(shown.text)].encode(errors="replace").decode()
 
     def handle_comm_msg(self, outs: Any, msg: dict[str, Any], cell_index: int) -> None: ...
@@ -95,10 +93,10 @@ class Kernel:
         )
         self.client.room = self.limits.output_mb * MB
         self.loop.run_until_complete(self.connect(address))
-        self.warden = Warden(launcher, setup.room, self.limits, spent)
+        self.warden = Warden(launcher, self.process, setup, spent)
         self.exit_code: int | None = None
 
-    async def connect(self, address: dict[str, Any]) -> None:
+    async def connect(self, address: Any) -> None:
         self.client.kc = client = AsyncKernelClient(context=self.context)
         client.load_connection_info(address)
         client.start_channels(stdin=False, hb=False, control=False)
@@ -139,7 +137,8 @@ class Kernel:
 
     def post_mortem(self) -> StoppedError:
         """Close the kernel, and say why it had to go."""
-        self.line, living = self.last_line(), self.alive()
+        living = self.alive()
+        self.line = self.last_line() if self.exit_code is None else 0
         code = self.close()
         if self.warden.breach:
             return StoppedError.over(self.warden.breach, self.limits)
@@ -168,7 +167,7 @@ def furnish(setup: Setup, files: Mapping[str, bytes], *, link: bool) -> None:
     for folder in (setup.work, setup.room / "home", setup.sockets):
         folder.mkdir(parents=True)
     setup.progress.touch()
-    sources = {}
+    sources: dict[Path, Path] = {}
     for path in Path(setup.data).rglob("*"):
         if path.is_file():
             name = path.relative_to(setup.data)

@@ -179,7 +179,7 @@ class Stock:
 
     def close(self) -> None:
         if self.waiting:
-            self.waiting[1].close()
+            self.waiting[0].close()
         if self.process.poll() is None:
             self.kill()
             self.process.wait()

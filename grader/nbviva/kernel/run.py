@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from nbviva.course.cells import Cell
 from nbviva.kernel.client import Kernel, Shown
 from nbviva.kernel.launch import Launcher
-from nbviva.kernel.line import Line, open_line
+from nbviva.kernel.line import ForkLine, KernelLine, Line, for_one_check
 from nbviva.kernel.setup import Setup
 from nbviva.kernel.stopped import StoppedError, exhausted, raised
 
@@ -46,6 +46,7 @@ class Run:
         self.fatal: list[tuple[int, Accident]] = []
         self.repeatable = True
         self.kernel: Kernel | None = None
+        self.open_line: KernelLine | None = None
         self.executed: list[int] = []  # by the present kernel
         self.position = self.target = self.lost_lines = 0
 
@@ -80,16 +81,20 @@ class Run:
         while not self.out_of_time:
             if self.kernel is None or self.kernel.exit_code is not None:
                 self.kernel = Kernel(self.launcher, self.setup, self.files, self.spent)
-                self.position, self.executed = 0, []
+                self.position, self.executed, self.open_line = 0, [], None
             if self.position >= target:
                 return
-            self.step(self.kernel, self.position)
-            self.position += 1
+            source = self.sources[self.position]
+            if not source.strip() or SELF_CHECK.fullmatch(source):
+                self.position += 1
+            elif self.open_line:
+                self.open_line.close()
+                self.open_line = None
+            else:
+                self.step(self.kernel, self.position, source)
+                self.position += 1
 
-    def step(self, kernel: Kernel, index: int) -> None:
-        source = self.sources[index]
-        if not source.strip() or SELF_CHECK.fullmatch(source):
-            return
+    def step(self, kernel: Kernel, index: int, source: str) -> None:
         self.executed.append(index)
         try:
             self.shown[index] = shown = kernel.execute(source)
@@ -113,18 +118,22 @@ class Run:
 
     @contextmanager
     def line(self) -> Iterator[Line]:
-        """A line to the notebook as it stands now."""
-        if self.lost_lines < 3:
+        """A line to the notebook as it stands. One fork serves until a cell runs or it fails."""
+        if self.lost_lines < 3:  # else the notebook cuts the line each time that it is run
             self.advance(self.target)
         if self.out_of_time:
             raise StoppedError.over("submission_seconds", self.setup.limits)
         if not self.kernel or self.kernel.exit_code is not None:
             raise StoppedError("cut the grader's line to the kernel")
         self.lost_lines += 1
-        with open_line(self.kernel) as line:
+        if not self.open_line or self.open_line.failure:
+            self.open_line = (ForkLine if self.launcher.forks else KernelLine)(self.kernel)
+        with for_one_check(self.open_line, self.setup.limits.call_seconds) as line:
             self.lost_lines = 0
             yield line
 
     def close(self) -> None:
         if self.kernel:
             self.kernel.close()
+        if self.open_line:
+            self.open_line.channel.sock.close()

@@ -6,7 +6,6 @@ When the grader goes, however it goes, the server ends the kernel and removes it
 
 import ctypes
 import gc
-import io
 import os
 import signal
 import socket
@@ -19,7 +18,6 @@ from shutil import rmtree
 from typing import Any
 
 import msgspec
-from matplotlib.figure import Figure
 
 from nbviva.kernel import confine
 from nbviva.kernel.channel import Channel
@@ -27,7 +25,21 @@ from nbviva.kernel.inside import boot
 from nbviva.kernel.setup import Setup
 
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
-LAZY = ["ipykernel.debugger", "IPython.extensions.storemagic", "IPython.core.magics", "zmq.asyncio"]
+LAZY = ["ipykernel.debugger", "pdb", "tornado.platform.asyncio", "encodings.idna"]
+# Fills the caches that a notebook's first figure would.
+REHEARSAL = """
+def rehearse():
+    import io, matplotlib.pyplot as plt
+    plt.plot([0, 1], label="line")
+    plt.scatter([0], [1])
+    plt.imshow([[0, 1]])
+    plt.legend()
+    plt.title("title")
+    plt.savefig(io.BytesIO())
+    plt.close()
+rehearse()
+del rehearse
+"""
 prctl = ctypes.CDLL(None).prctl
 
 
@@ -50,10 +62,7 @@ def main() -> None:
 def warm_up(modules: list[str]) -> None:
     for module in [*modules, *LAZY]:
         boot.preload(module)
-    axes = Figure().subplots()
-    axes.plot([0, 1], label="fonts and caches")
-    axes.imshow([[0, 1]])
-    axes.legend().figure.savefig(io.BytesIO())  # type: ignore[union-attr]
+    boot.make_shell().run_cell(REHEARSAL)
     gc.freeze()  # or each kernel's first collection would copy every page
 
 

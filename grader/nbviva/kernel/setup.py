@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from nbviva.course.assignment import Limits, OpenML
 
+KEPT_TEXT = 4000  # characters of a cell's output, for a marker to glance at
 CUT = "application/x.nbviva-cut"  # the kind of output that stands for what was over the limit
 
 

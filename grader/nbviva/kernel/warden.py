@@ -14,21 +14,25 @@ from pathlib import Path
 
 import psutil
 
-from nbviva.course.assignment import MB, Limits
+from nbviva.course.assignment import MB
 from nbviva.kernel.launch import Launcher
+from nbviva.kernel.setup import Setup
 
 TICK = 0.1
 BLOCK = 16384  # what an entry of a folder counts for at least, so that their number is bounded too
 
 
 class Warden:
-    def __init__(self, launcher: Launcher, room: Path, limits: Limits, spent: float) -> None:
-        self.launcher, self.room, self.limits = launcher, room, limits
+    def __init__(
+        self, launcher: Launcher, kernel: psutil.Process, setup: Setup, spent: float
+    ) -> None:
+        self.launcher, self.room, self.limits = launcher, setup.room, setup.limits
         self.spent = spent  # seconds, with those of this submission's earlier kernels
         self.breach: str | None = None  # the key of the limit that was hit
         self.clock: tuple[str, float, Callable[[], None]] | None = None
         self.stopped = threading.Event()
-        self.thread = threading.Thread(target=self.watch, daemon=True)
+        start_up = cpu_seconds([kernel] if launcher.forks else launcher.processes())
+        self.thread = threading.Thread(target=self.watch, args=[start_up], daemon=True)
         self.thread.start()
 
     def stop(self) -> None:
@@ -43,17 +47,16 @@ class Warden:
         finally:
             self.clock = None
 
-    def watch(self) -> None:
-        cpu, then = (
-            0.0 if self.launcher.forks else cpu_seconds(self.launcher.processes()),
-            time.monotonic(),
-        )
+    def watch(self, cpu: float) -> None:
+        then, busy = time.monotonic(), True
         while not self.stopped.wait(TICK):
             processes, clock = self.launcher.processes(), self.clock
-            cpu, before, then, since = cpu_seconds(processes), cpu, time.monotonic(), then
+            cpu, before = cpu_seconds(processes), cpu
+            then, since = time.monotonic(), then
+            busy, was_busy = runnable(processes), busy  # one look can fall between two threads
             waited = min(then - since, 5 * TICK) if clock else 0  # a laptop may have slept
             # The floor catches work that escapes the count, in processes too brief to be seen.
-            self.spent += max(cpu - before, waited / 50 if runnable(processes) else waited)
+            self.spent += max(cpu - before, waited / 50 if busy or was_busy else waited)
             if key := self.over(processes):
                 self.breach = key
                 self.launcher.kill()

@@ -108,7 +108,7 @@ def decode(
     message: bytes | bytearray, find: Callable[[Handle], Any] = lambda h: h, depth: int = 64
 ) -> Any:
     """`find` gives what a handle stands for."""
-    view = memoryview(message)
+    view, offset = memoryview(message), 0
 
     def unpack(node: Any, depth: int) -> Any:
         nonlocal offset

@@ -4,6 +4,7 @@ import hashlib
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -64,13 +65,14 @@ class Desk:
         place = {task: n for n, task in enumerate(self.book.settings.tasks)}
         return dict(sorted(questions.items(), key=lambda item: place.get(item[1].check.task, 0)))
 
-    def decide(self, student: str | None, decision: Decision, by: str, version: int | None) -> None:
+    def decide(self, versions: Mapping[str, int], decision: Decision, by: str) -> None:
+        """For all these students or for none, given the versions that the marker saw."""
         with self._lock:
             current = self.changed_at() == self._read_at
-            self.book.decide(student, decision, by=by, version=version)
-            if current and student is not None:
+            self.book.decide_together(versions, decision, by=by)
+            if current:
                 self._read_at = self.changed_at()
-                self._grades[student] = _open_lines(self.book.grade(student))
+                self._grades |= {one: _open_lines(self.book.grade(one)) for one in versions}
 
     def opened(self, question: Question, answer: str) -> None:
         self._opened[question.check.id, answer] = time.monotonic()

@@ -130,8 +130,8 @@ class Views:
         if max(line.mark_version for line in group.values()) > _number(form, "version"):
             raise Conflict("Someone has marked this in the meantime. Save again to replace theirs.")
         mark = Mark(check.id, points, comment, tuple(item.id for item in items), answer)
-        for student, line in group.items():
-            self.desk.decide(student, mark, self._marker(), line.mark_version)
+        versions = {student: line.mark_version for student, line in group.items()}
+        self.desk.decide(versions, mark, self._marker())
 
     def _save_item(self, question: Question) -> None:
         form = request.form
@@ -140,21 +140,23 @@ class Views:
         if not text:
             raise InputError("A rubric item needs the words that students will read.")
         item = RubricItem(question.check.id, text, points, retired="retire" in form, id=key)
-        self.desk.decide(None, item, self._marker(), int(_number(form, f"version-{key}")))
+        version = int(_number(form, f"version-{key}"))
+        self.desk.book.decide(None, item, by=self._marker(), version=version)
 
     def _save_override(self, grade: Grade) -> None:
         form = request.form
         points = None if "withdraw" in form else _number(form, "points")
         reason = form["reason"].strip() or ("Withdrawn." if points is None else "")
         override = Override(form["check"], points, reason, form["fingerprint"])
-        self.desk.decide(grade.student.id, override, self._marker(), int(_number(form, "version")))
+        version = int(_number(form, "version"))
+        self.desk.decide({grade.student.id: version}, override, self._marker())
 
     def _save_match(self, grade: Grade) -> None:
         offered = (m for m in grade.proposals if f"{m.theirs} {m.name}" == request.form["match"])
         if (match := next(offered, None)) is None:
             raise Conflict("This match has been decided in the meantime.")
         verdict = MatchVerdict(match, accepted="accept" in request.form)
-        self.desk.decide(grade.student.id, verdict, self._marker(), 0)
+        self.desk.decide({grade.student.id: 0}, verdict, self._marker())
 
     def _go_to(self, question: Question, answer: str | None) -> Page:
         if answer is None:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 
 from nbviva.course.assignment import MB, Limits
@@ -17,6 +16,7 @@ from nbviva.kernel.channel import Channel
 from nbviva.kernel.inside import chance
 from nbviva.kernel.inside.figures import Gallery
 from nbviva.kernel.inside.shell import describe
+from nbviva.kernel.inside.traces import traceless
 
 # The template leaves `raise NotImplementedError`; students leave `pass` or `...`.
 IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "RAISE_VARARGS"}
@@ -36,7 +36,7 @@ class Agent:
                 channel.send(self.answer(channel.receive()))
 
     def serve_in_fork(self, channel: Channel, mute: Callable[[], None]) -> None:
-        """Let a copy of the kernel answer one check; report its pid, and then how it ended."""
+        """Let a copy of the kernel answer; report its pid, and then how it ended."""
         with channel.take_over() as line:
             channel.receive()
             if not (pid := os.fork()):
@@ -67,13 +67,10 @@ class Agent:
         return wire.Handle(len(self.kept) - 1, type(value).__name__)
 
     def begin(self) -> tuple[Any, ...]:
-        """With `end`, keeps a check from leaving its traces on a kernel that cannot fork."""
-        names, shown, figures = dict(self.namespace), dict(self.gallery.figures), plt.get_fignums()
+        """With `end`, frames one check."""
         self.check.enter_context(chance.afresh())
+        self.check.enter_context(traceless(self.namespace, self.gallery))
         self.check.callback(self.kept.clear)
-        self.check.callback(self.namespace.update, names)
-        self.check.callback(setattr, self.gallery, "figures", shown)
-        self.check.callback(lambda: [plt.close(n) for n in plt.get_fignums() if n not in figures])
         return "value", None
 
     def end(self) -> tuple[Any, ...]:

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 import matplotlib
 import msgspec
+from ipykernel.compiler import XCachingCompiler
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import Config
@@ -38,7 +39,7 @@ CONFIG = {
 
 
 class Kernel(IPythonKernel):
-    shell_class = Shell  # type: ignore[assignment]
+    shell_class = Shell
     gallery: Gallery
 
     async def do_execute(self, code: str, silent: bool, *args: Any, **options: Any) -> Any:
@@ -50,12 +51,21 @@ class Kernel(IPythonKernel):
 class App(IPKernelApp):
     """Its addresses go to the grader over the channel, so it keeps no connection file."""
 
-    kernel_class = Kernel  # type: ignore[assignment]
+    kernel_class = Kernel
 
     def init_connection_file(self) -> None: ...
     def write_connection_file(self, **options: Any) -> None: ...
     def log_connection_info(self) -> None: ...
     def init_heartbeat(self) -> None: ...
+    def load_config_file(self, *args: Any, **options: Any) -> None: ...
+    def init_extensions(self) -> None: ...
+    def init_code(self) -> None: ...
+
+
+def make_shell() -> Shell:
+    """The shell starts no thread and opens no socket, so a fork server can make it beforehand."""
+    shell: Shell = Shell.instance(config=Config(CONFIG), compiler_class=XCachingCompiler)
+    return shell
 
 
 def settle(setup: Setup) -> IO[bytes]:
@@ -84,14 +94,15 @@ def settle(setup: Setup) -> IO[bytes]:
 def boot(setup: Setup, channel: Channel, progress: IO[bytes], *, forked: bool) -> None:
     address = {"transport": "ipc", "ip": str(setup.sockets / "k")} if forked else {}
     app = App.instance(config=Config(CONFIG), **address)
+    shell = make_shell()
     app.initialize([])
-    shell = app.kernel.shell
+    shell.kernel, shell.parent = app.kernel, app.kernel
     shell.prepare(setup, progress)
     app.kernel.gallery = gallery = Gallery()
 
     # Whatever window the student's own computer opens, figures are drawn inline here.
     matplotlib.use = lambda *args, **options: None
-    nbviva.check = lambda *args, **options: None  # type: ignore[attr-defined]
+    nbviva.check = lambda *args, **options: None
     openml.serve_offline(setup)
     chance.seed()
 

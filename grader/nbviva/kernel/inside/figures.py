@@ -54,7 +54,7 @@ class Gallery:
 def read(axes: Axes) -> dict[str, Any]:
     found: dict[str, Any] = defaultdict(list)
     bars = [group for group in axes.containers if isinstance(group, BarContainer)]
-    found["bars"] = [float(value) for group in bars for value in np.ravel(group.datavalues)]
+    found["bars"] = [float(value) for group in bars for value in np.array(group.datavalues).flat]
     in_bars = {bar for group in bars for bar in group}
     for artist in [*axes.lines, *axes.collections, *axes.images, *axes.patches]:
         if artist.get_visible() and artist not in in_bars:
@@ -65,7 +65,7 @@ def read(axes: Axes) -> dict[str, Any]:
                 found["unread"].append(type(artist).__name__)
     spec = axes.get_subplotspec()
     return dict(found) | {
-        "title": " ".join(filter(None, map(axes.get_title, ("left", "center", "right")))),
+        "title": f"{axes.get_title('left')} {axes.get_title()} {axes.get_title('right')}".strip(),
         "xlabel": axes.get_xlabel(),
         "ylabel": axes.get_ylabel(),
         "texts": [text.get_text() for text in axes.texts],
@@ -101,10 +101,10 @@ def data_of(artist: Any, axes: Axes) -> list[tuple[str, Any]]:
         xy, colours = np.asarray(artist.get_offsets()), np.asarray(artist.get_facecolor())
         if len(colours) != len(xy):
             return [("points", xy)]
-        looks, group = np.unique(colours, axis=0, return_inverse=True)
-        if len(looks) > 32:  # a colour scale, and not classes
+        shades, group = np.unique(colours, axis=0, return_inverse=True)
+        if len(shades) > 32:  # a colour scale, and not classes
             return [("points", xy)]
-        return [("points", xy[group.ravel() == n]) for n in range(len(looks))]
+        return [("points", xy[group.ravel() == n]) for n in range(len(shades))]
     elif isinstance(artist, mc.LineCollection):
         return [("lines", segment) for segment in artist.get_segments()]
     elif artist in axes.images or isinstance(artist, mc.QuadMesh | mc.PolyQuadMesh):

@@ -4,32 +4,34 @@ import ast
 import copy
 import io
 import linecache
+import os
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from subprocess import PIPE, STDOUT, Popen
 from typing import IO, Any
 
 from ipykernel.zmqshell import ZMQInteractiveShell
 
 from nbviva.course import code
 from nbviva.course.assignment import MB
-from nbviva.kernel.setup import CUT, Setup
+from nbviva.kernel.setup import CUT, KEPT_TEXT, Setup
 
 
 class Sink(io.TextIOBase):
-    """Holds what is printed until the cell ends, so that a printing loop floods nothing."""
+    """Holds the start of what a cell prints until it ends, so a printing loop floods nothing."""
 
     encoding = "utf-8"
 
-    def __init__(self, room: int) -> None:
-        self.room, self.held = room, io.StringIO()
-        self.buffer = io.BytesIO()
+    def __init__(self) -> None:
+        self.held, self.count = "", 0
+        self.buffer = open(os.devnull, "wb")  # noqa: PTH123, SIM115
 
     def write(self, text: str) -> int:
-        if self.room >= 0:
-            self.held.write(text[: self.room])
-            self.room -= len(text)
+        if len(self.held) < KEPT_TEXT:
+            self.held += text[:KEPT_TEXT]
+        self.count += len(text)
         return len(text)
 
     def fileno(self) -> int:
@@ -44,9 +46,9 @@ class Shell(ZMQInteractiveShell):
     def prepare(self, setup: Setup, progress: IO[bytes]) -> None:
         self.setup, self.progress = setup, progress
         self.user_ns.update(setup.parameters)
-        self.stdout, self.sink = sys.stdout, Sink(setup.limits.output_mb * MB // 2)
-        self.room = self.sink.room  # the other half of the limit is for pictures and the like
-        sys.stdout = sys.stderr = self.sink
+        self.room = setup.limits.output_mb * MB  # for pictures and the like
+        sys.stdout = sys.stderr = self.sink = Sink()
+        sys.path.append("")  # for the student's own modules
         self.events.register("post_run_cell", self.after_cell)
 
         assert self.display_formatter
@@ -64,12 +66,10 @@ class Shell(ZMQInteractiveShell):
         return (data, metadata) if self.room >= 0 else ({CUT: ""}, {})
 
     def after_cell(self, result: object) -> None:
-        printed, self.sink.held = self.sink.held.getvalue(), io.StringIO()
+        printed, self.sink.held = self.sink.held.encode(errors="replace").decode(), ""
         if printed:
-            self.stdout.write(printed.encode(errors="replace").decode())
-            self.stdout.flush()
-            if self.sink.room < 0:
-                self.display_pub.publish({CUT: ""})
+            over = self.sink.count > self.setup.limits.output_mb * MB
+            self.display_pub.publish({"text/plain": printed} | ({CUT: ""} if over else {}))
 
     def mute(self) -> None:
         """In a fork, the threads that would carry output away are gone."""
@@ -77,8 +77,12 @@ class Shell(ZMQInteractiveShell):
         self.display_pub.clear_output = lambda *args, **options: None
 
     def system_piped(self, cmd: str) -> None:
-        if "pip" not in cmd or " install " not in cmd:  # the course's environment is fixed
-            super().system_piped(cmd)
+        """`!command`, without the terminal that IPython would open for it."""
+        if "pip" in cmd and " install " in cmd:
+            return  # the course's environment is fixed
+        with Popen(self.var_expand(cmd, 1), shell=True, stdout=PIPE, stderr=STDOUT) as command:
+            while command.stdout and (chunk := command.stdout.read(2**16)):
+                self.sink.write(chunk.decode(errors="replace"))
 
     system = system_piped
 
@@ -141,13 +145,10 @@ class Shell(ZMQInteractiveShell):
 
 
 def describe(error: BaseException, namespace: dict[str, Any]) -> tuple[str, str, str]:
-    """The error's kind, its message, and the last line of the student's own that it came through."""
-    own = [
-        linecache.getline(frame.f_code.co_filename, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals is namespace
-    ]
+    """The error's kind, its message, and the student's own line that it last came through."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own = [(f.f_code.co_filename, line) for f, line in frames if f.f_globals is namespace]
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     message = error.msg if isinstance(error, SyntaxError) else error
-    parts = (kind, str(message)[:500], own[-1].strip()[:200] if own else "")
+    parts = (kind, str(message)[:500], linecache.getline(*own[-1]).strip()[:200] if own else "")
     return tuple(part.encode(errors="replace").decode() for part in parts)  # type: ignore[return-value]

@@ -38,8 +38,11 @@ def assert_result(student, notebook, data, name, right, method_only=False):
     cause = causes.cause(student, reported, data, experiment)
     if cause == "raw pixels":
         charged = name != "linear_success" and causes.began_with_raw_pixels(student, data)
-        suspect("raw_pixels", not (method_only and charged))
-    assert cause, (
+        if charged and method_only:
+            return
+        # They cost the polynomial kernel just one image, and so do many other slips.
+        suspect("raw_pixels", charged or name != "polynomial_success")
+    assert cause == "functions", (
         f"{describe(name, reported, right)}, which is not what your functions give with "
         f"{settings}. Train on the 900 training images, test on the 100 test images, divide the "
         "pixels of both by 255, and give the rate in percent."

@@ -107,9 +107,9 @@ def test_letters_grid(student, notebook, data):
     if rows is None:
         drawn = list(pictures(notebook.figures(), LETTER, splits.album_of(data)))
         review_if_unreadable(notebook.figures(), "The grid of test images")
+        found = f"Your figures show {len(drawn)} letters" if drawn else "No figure shows letters"
         raise AssertionError(
-            f"Your figures show {len(drawn)} letters. Draw all the 10% that you test on, "
-            "each with `imshow` and with its predicted letter as its title."
+            f"{found}. Draw the 10% that you test on, each with its predicted letter as its title."
         )
     split = lab.letters(data, rows)
     ways = (split, split.scaled(1 / 255), trained_on_everything(data, split))
