@@ -35,10 +35,11 @@ class Debugging(Fixtures):
 
     def pytest_collection_modifyitems(self, items: list[pytest.Function]) -> None:
         order = [question.id for question in self.exam.questions]
-        ids = {item: question_of(item, Path(self.exam.folder)).id for item in items}
-        items.sort(key=lambda item: order.index(ids[item]))
-        for item in items:
-            self.replay(item, ids[item])
+        folder = Path(self.exam.folder)
+        ids = {x: question_of(x, folder).id for x in items if x.get_closest_marker("task")}
+        items.sort(key=lambda item: order.index(ids[item]) if item in ids else -1)
+        for item, id in ids.items():
+            self.replay(item, id)
 
     @pytest.fixture(scope="session")
     def viva(self) -> Iterator[Viva]:
@@ -49,8 +50,8 @@ class Debugging(Fixtures):
         ):
             yield Viva(self.exam, run)
 
-    @pytest.fixture(autouse=True)
-    def at_the_task(self, request: pytest.FixtureRequest, viva: Viva) -> Iterator[Notebook]:
+    @pytest.fixture
+    def notebook(self, request: pytest.FixtureRequest, viva: Viva) -> Iterator[Notebook]:  # type: ignore[override]
         task = request.node.get_closest_marker("task").kwargs["task"]
         viva.run.advance(viva.end_of(task))
         with viva.interview() as interview:
