@@ -36,6 +36,17 @@ def build(
 
 
 @app.command()
+def mutate(
+    assignment: AssignmentArgument = None,
+    only: Annotated[str, typer.Option(help="Mutate only this task or function.")] = "",
+) -> None:
+    """Make small changes to the solutions, and list those that lose no points."""
+    from nbviva.authoring.mutation import mutate
+
+    typer.echo(mutate(find_assignment(assignment), only))
+
+
+@app.command()
 def samples(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the notebooks go.")],
     assignment: AssignmentArgument = None,

@@ -15,11 +15,12 @@ KEPT = 30
 DRAWN = 6  # for each that is kept: the smallest of many stand in for shrinking
 
 
-def draw_examples(test: Any) -> list[bytes]:
+def draw_examples(test: Any, *, seed: int = 0, times: int = 1) -> list[bytes]:
     """Raises WireError for an example that is not data."""
     kept = KEPT
     if hasattr(test, "_hypothesis_internal_settings_applied"):
         kept = test._hypothesis_internal_use_settings.max_examples
+    count, kept = kept * max(DRAWN, times), kept * times
     sizes: dict[bytes, int] = {}
 
     def note(example: dict[str, Any]) -> bytes:
@@ -28,9 +29,9 @@ def draw_examples(test: Any) -> list[bytes]:
             raise wire.WireError("it would come back as another type")
         return message
 
-    @hypothesis.seed(0)
+    @hypothesis.seed(seed)
     @hypothesis.settings(
-        max_examples=kept * DRAWN,
+        max_examples=count,
         phases=[hypothesis.Phase.generate],
         database=None,
         deadline=None,
