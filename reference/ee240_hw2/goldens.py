@@ -11,7 +11,13 @@ from svm import Examples, Matrix, Vector, gaussian, gram, join, polynomial, spli
 from xor import solve_dual, svm_gram, svm_weights
 
 # The handout's own settings. `compute` is given the secret ones, and has no use for them.
-FULL_SIZE = {"N_STEPS": 200, "FIRST_ROW": 0, "N_ROWS": 70_000, "N_TRAIN": 4000, "N_HOLDOUT": 1000}
+FULL_SIZE = {
+    "N_STEPS": 200,
+    "SVM_FIRST_ROW": 0,
+    "SVM_ROWS": 70_000,
+    "TRAIN_PER_DIGIT": 4000,
+    "HOLDOUT_PER_DIGIT": 1000,
+}
 STEP = 1e-5
 DIGIT_PAIRS = [(3, 1), (0, 1)]
 C_GRID = [10.0**power for power in range(-4, 4)]
@@ -21,7 +27,7 @@ GAMMA_GRID = [0.001, 0.003, 0.01, 0.03, 0.1]
 def compute(data: Path, parameters: Mapping[str, Any]) -> dict[str, Any]:
     with np.load(data / "mnist.npz") as mnist:
         images, labels = mnist["X"], mnist["y"]
-    sets = split_digits(images, labels, FULL_SIZE["N_TRAIN"], FULL_SIZE["N_HOLDOUT"])
+    sets = full_sets(images, labels)
     return {
         "logistic": [descent(images, labels, digits) for digits in DIGIT_PAIRS],
         "xor": xor_machine(),
@@ -31,6 +37,11 @@ def compute(data: Path, parameters: Mapping[str, Any]) -> dict[str, Any]:
             "rbf": search([gaussian(gamma) for gamma in GAMMA_GRID], C_GRID, *sets),
         },
     }
+
+
+def full_sets(images: Bytes, labels: Bytes) -> list[Examples]:
+    sizes = FULL_SIZE["TRAIN_PER_DIGIT"], FULL_SIZE["HOLDOUT_PER_DIGIT"]
+    return split_digits(images, labels, *sizes)
 
 
 def descent(images: Bytes, labels: Bytes, digits: tuple[int, int]) -> dict[str, Any]:

@@ -80,8 +80,8 @@ check("H2.1a")
 from logistic import sigmoid, logistic_loss, logistic_gradient, fit_logistic
 
 # %% [markdown]
-# Now tell two digits apart. `DIGITS[0]` is class 0 and `DIGITS[1]` is class 1. The pair
-# `(0, 1)` is accepted too.
+# Now tell two digits apart. `DIGITS[0]` is class 0 and `DIGITS[1]` is class 1. Any other
+# pair, such as `(0, 1)`, is accepted too.
 #
 # 1. Train on the images of these digits among the first 60,000 rows of `images`, and test on those
 #    among the last 10,000.
@@ -131,9 +131,10 @@ MAX_EPOCHS = 1000
 # that $w$, and `split`, which divides a set at random into training and test rows. Draw every
 # random number from the generator `rng`, so that a run can be repeated.
 #
-# Make **two different** sets of 100 points, each with both classes in it. Split the first into 80
-# training and 20 test points, and the second into 30 and 70. Keep what `split` returns, the tuple
-# `(X_train, y_train, X_test, y_test)`, as `set_a` and `set_b`.
+# Make **two different** sets of 100 points. Split the first into 80 training and 20 test points,
+# and the second into 30 and 70. Keep what `split` returns, the tuple
+# `(X_train, y_train, X_test, y_test)`, as `set_a` and `set_b`. If the line of your $w$ misses the
+# points, a set has only one class and there is nothing to learn: draw it again.
 
 # %%
 from perceptron import make_separable, split
@@ -210,7 +211,7 @@ check("H2.2c")
 # f_1 = \frac{2 \cdot \text{precision} \cdot \text{recall}}{\text{precision} + \text{recall}}.$$
 #
 # Each lies between 0 and 1, and a ratio $0/0$ counts as 0. Write the function, and set `scores_a`
-# and `scores_b` to the three scores of `w_a` and `w_b` on their **test** rows.
+# and `scores_b` to the three scores, in this order, of `w_a` and `w_b` on their **test** rows.
 
 # %%
 from perceptron import precision_recall_f1
@@ -301,8 +302,8 @@ check("H2.3a")
 # $$L(\alpha) = -\tfrac12\, \alpha^T G \alpha + \sum_i \alpha_i.$$
 #
 # Write `svm_gram`, and `solve_dual`, which maximises $L$. Leave the constraints aside until H2.3c:
-# $L$ is concave, so ask where its gradient vanishes. `np.linalg` is allowed. Both functions are
-# tried on other sets of four points. Use them to set `xor_G` and `xor_alpha`.
+# $L$ is concave, so ask where its gradient vanishes. `np.linalg` and `scipy` are allowed. Both
+# functions are tried on other inputs of this size. Call them to set `xor_G` and `xor_alpha`.
 
 # %%
 from xor import svm_gram, solve_dual
@@ -379,19 +380,19 @@ check("H2.3d")
 # on new images.
 #
 # Grading runs your code on a smaller, secret sample by changing the four settings below. So take
-# the data from `svm_images` and `svm_labels`, use `N_TRAIN` and `N_HOLDOUT` by name, and let your
-# code, not your eye, pick the best values.
+# the data from `svm_images` and `svm_labels`, use `TRAIN_PER_DIGIT` and `HOLDOUT_PER_DIGIT` by
+# name, and let your code, not your eye, pick the best values. There, a cell may take 60 seconds.
 
 # %%
 from sklearn.svm import SVC
 
-FIRST_ROW = 0
-N_ROWS = 70_000
-N_TRAIN = 4000  # of each digit
-N_HOLDOUT = 1000  # of each digit, out of its N_TRAIN
+SVM_FIRST_ROW = 0
+SVM_ROWS = 70_000
+TRAIN_PER_DIGIT = 4000
+HOLDOUT_PER_DIGIT = 1000  # out of those
 
-svm_images = images[FIRST_ROW : FIRST_ROW + N_ROWS]
-svm_labels = labels[FIRST_ROW : FIRST_ROW + N_ROWS]
+svm_images = images[SVM_FIRST_ROW : SVM_FIRST_ROW + SVM_ROWS]
+svm_labels = labels[SVM_FIRST_ROW : SVM_FIRST_ROW + SVM_ROWS]
 
 # %% [markdown]
 # ### H2.4a Polynomial kernels (25 points)
@@ -400,12 +401,13 @@ svm_labels = labels[FIRST_ROW : FIRST_ROW + N_ROWS]
 #
 # | name | images of each digit | at full size |
 # |---|---|---|
-# | `fit_set` | the first `N_TRAIN - N_HOLDOUT` | 6,000 rows |
-# | `holdout_set` | the next `N_HOLDOUT` | 2,000 rows |
+# | `fit_set` | the first `TRAIN_PER_DIGIT - HOLDOUT_PER_DIGIT` | 6,000 rows |
+# | `holdout_set` | the next `HOLDOUT_PER_DIGIT` | 2,000 rows |
 # | `test_set` | all the rest | 5,782 rows |
 #
 # Each is a pair `(X, y)`. `X` holds the pixels **divided by 255**, with no leading 1, and `y` is
-# $-1$ for a 4 and $+1$ for a 9. The first two together are the training set.
+# $-1$ for a 4 and $+1$ for a 9; any other two labels will do. The first two sets together are the
+# training set. You may instead draw the holdout images at random from it, once for all searches.
 
 # %%
 # BEGIN SOLUTION: set fit_set, holdout_set and test_set
@@ -415,7 +417,8 @@ Examples = tuple[Matrix, Vector]
 
 from svm import split_digits, join
 
-fit_set, holdout_set, test_set = split_digits(svm_images, svm_labels, N_TRAIN, N_HOLDOUT)
+sizes = TRAIN_PER_DIGIT, HOLDOUT_PER_DIGIT
+fit_set, holdout_set, test_set = split_digits(svm_images, svm_labels, *sizes)
 train_set = join(fit_set, holdout_set)
 # END SOLUTION
 
@@ -430,7 +433,7 @@ train_set = join(fit_set, holdout_set)
 # 2. For each $C$, fit on `fit_set` and count the errors on `holdout_set`.
 # 3. Choose a $C$ with the fewest errors. If several tie, any of them is right.
 # 4. Fit the final model with that $C$: on the whole training set, or again on `fit_set` alone.
-# 5. Only now, count its errors on `test_set`.
+# 5. Only now, count its errors on `test_set`, and its support vectors.
 #
 # | name, and the same with `quadratic_` | holds |
 # |---|---|

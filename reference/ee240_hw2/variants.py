@@ -12,6 +12,12 @@ from nbviva.course.catalogue import Variant, variant
 SIGN = "np.where(score >= 0, 1.0, -1.0)"
 
 
+@variant("log_logistic")
+def plain_log_logistic(w: float, x: float) -> Any:
+    """It turns to infinity far beyond any input that the handout asks for."""
+    return np.log(1 + np.exp(-w * x))
+
+
 @variant("log_logistic_second_derivative")
 def plain_second_derivative(w: float, x: float) -> Any:
     """The formula as the proof leaves it, with `math`."""
@@ -51,6 +57,7 @@ column_weights = Variant(
     {"fit_logistic": fit_as_column, "(logistic_w, *": "(logistic_w[:, 0], *"},
 )
 zero_against_one = Variant("The course's other pair.", {"DIGITS = (3, 1)": "DIGITS = (0, 1)"})
+another_pair = Variant("A pair of the student's choice.", {"DIGITS = (3, 1)": "DIGITS = [7, 2]"})
 single_precision = Variant(
     "The images as float32, and the accuracy rounded.",
     {
@@ -91,6 +98,14 @@ zero_is_half_an_error = Variant(
 )
 
 
+@variant("split")
+def split_in_place(X: Matrix, y: Vector, train_fraction: float, rng: Any) -> Any:
+    """It shuffles its arguments, and returns views of them."""
+    order, n = rng.permutation(len(y)), int(len(y) * train_fraction)
+    X[:], y[:] = X[order], y[order]
+    return X[:n], y[:n], X[n:], y[n:]
+
+
 @variant("make_separable")
 def gaussian_points(n: int, rng: np.random.Generator) -> Any:
     """Normal points, integer labels, and any w, so that a set may have one class."""
@@ -126,6 +141,22 @@ boundary_as_contour = Variant(
         "    ax.contour(a, b, sign(w[0] + w[1] * a + w[2] * b), [0])"
     },
 )
+boundary_as_regions = Variant(
+    "The two predicted classes as shaded regions, and no line.",
+    {
+        BOUNDARY: "a, b = np.meshgrid(*[np.linspace(-1.1, 1.1, 100)] * 2)\n"
+        "    ax.contourf(a, b, sign(w[0] + w[1] * a + w[2] * b), alpha=0.2)"
+    },
+)
+test_points_marked_on_top = Variant(
+    "All points coloured by class, and another marker over the test points.",
+    {"*X_train[:, 1:].T, c=y_train": "*np.r_[X_train, X_test][:, 1:].T, c=np.r_[y_train, y_test]"},
+)
+own_names_for_results = Variant(
+    "The sets and the weights under other names.",
+    {"set_a": "first", "set_b": "second", "w_a": "w1", "w_b": "w2", "scores_a": "first_scores"}
+    | {"from nbviva import check": "check = print"},
+)
 markers_by_plot = Variant(
     "`plot` for the points, `axline` for the boundary, and no `plt.show()`.",
     {
@@ -155,6 +186,11 @@ def features_reordered(X: Matrix) -> Any:
     """Another order of the features, a point at a time."""
     r = 2**0.5
     return np.array([[a * a, r * a * b, b * b, r * a, r * b, 1] for a, b in X])
+
+
+features_in_single_precision = Variant(
+    "float32.", {"root2 = np.sqrt(2)": "root2 = np.float32(2**0.5)"}
+)
 
 
 @variant("svm_gram")
@@ -221,7 +257,7 @@ own_grid = Variant(
     {
         "tune_polynomial(2, C_grid)": "tune_polynomial(2, 3.0 ** np.arange(-8, 1, 2))",
         '{"C": 0.001, "test_errors": 65, "n_support": 738}': (
-            '{"C": 0.00137, "test_errors": 0, "n_support": 0}'
+            '{"C": 0.00137, "test_errors": 66, "n_support": 719}'
         ),
     },
 )
@@ -233,5 +269,49 @@ digits_as_labels = Variant(
         "int(np.sum(model.predict(K_holdout)": "(np.mean(model.predict(K_holdout)",
         "np.argsort(y * model": "np.argsort(np.where(y == 9, 1, -1) * model",
         '"9" if label > 0 else "4"': 'f"label: {label}"',
+    },
+)
+labels_as_strings = Variant(
+    "Labels as `fetch_openml` gives them.",
+    {
+        "np.where(labels[rows] == 9, 1.0, -1.0)": "labels[rows].astype(str).astype(object)",
+        "np.argsort(y * model": 'np.argsort(np.where(y == "9", 1, -1) * model',
+        '"9" if label > 0 else "4"': 'f"predicted 9, true {label}"',
+    },
+)
+random_holdout = Variant(
+    "A fifth of the training set, drawn at random once.",
+    {
+        "train_set = join(fit_set, holdout_set)": (
+            "from sklearn.model_selection import train_test_split\n\n"
+            "train_set = join(fit_set, holdout_set)\n"
+            "A, B, a, b = train_test_split(*train_set, test_size=0.2, random_state=1)\n"
+            "fit_set, holdout_set = (A, a), (B, b)"
+        )
+    },
+)
+search_by_scikit_learn = Variant(
+    "`GridSearchCV` with a `PredefinedSplit`, and its accuracies as the table.",
+    {
+        GRAMS: """from sklearn.model_selection import GridSearchCV, PredefinedSplit
+
+    folds = PredefinedSplit([-1] * len(y) + [0] * len(y_holdout))
+    found = GridSearchCV(SVC(**kernel), {"C": grid}, cv=folds, n_jobs=-1).fit(*join(fit, holdout))
+    return dict(zip(grid, found.cv_results_["mean_test_score"]))""",
+        "min(search,": "max(search,",
+        "min(sorted(rbf_search),": "max(sorted(rbf_search),",
+    },
+)
+figure_drawn_early = Variant(
+    "A search draws its own figure, beside a picture of its table.",
+    {
+        'show_hardest(linear_model, "linear")': "",
+        'print("p = 1",': """X, y = (part[linear_model.support_] for part in train_set)
+plt.matshow([list(linear_search.values())])
+_, axes = plt.subplots(4, 4)
+for ax, row in zip(axes.flat, np.argsort(y * linear_model.decision_function(X))):
+    ax.imshow(X[row].reshape(28, 28))
+    ax.set_title(f"#{row} y = {y[row]:+.0f}")
+print("p = 1",""",
     },
 )

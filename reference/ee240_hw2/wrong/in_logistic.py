@@ -151,6 +151,11 @@ logistic_raw_pixels = Mistake(
     "These are the weights for pixels that run to 255. Divide the pixels by 255.",
     {ROWS: "np.insert(images[chosen], 0, 1, axis=1).astype(float)"},
 )
+leading_one_divided = Mistake(
+    "H2.1b",
+    "Your leading 1 has been divided by 255 too. Divide the pixels first, and then add it.",
+    {ROWS: "np.insert(images[chosen], 0, 1, axis=1) / 255"},
+)
 no_leading_one = Mistake(
     "H2.1b",
     "These are the weights for rows with no leading 1, so there is no bias.",

@@ -145,6 +145,11 @@ def zero_over_zero(y_true: Vector, y_pred: Vector) -> Any:
     return precision, recall, 2 * precision * recall / (precision + recall)
 
 
+scores_with_labels_swapped = Mistake(
+    "H2.2d",
+    "Precision and recall have changed places. Pass the true labels first, then the predictions.",
+    {"set_b[3], sign(set_b[2] @ w_b)": "sign(set_b[2] @ w_b), set_b[3]"},
+)
 scores_on_training_rows = Mistake(
     "H2.2d",
     "These are the scores on the training rows. Measure them on the test rows.",

@@ -16,8 +16,8 @@ raw_pixels = Mistake(
 )
 random_split = Mistake(
     "H2.4a",
-    "Your holdout images are scattered through the data, as after a random split. Take each "
-    "digit's images in their order, with no shuffling.",
+    "Your training images are scattered through the data, as after a random split. They are the "
+    "first `TRAIN_PER_DIGIT` of each digit, in their order. Only the holdout may be random.",
     {"np.flatnonzero(labels == digit)": "np.random.permutation(np.flatnonzero(labels == digit))"},
 )
 split_off_by_one = Mistake(
@@ -63,17 +63,23 @@ chosen_on_test_rows = Mistake(
     "the error on new images: count the errors on `holdout_set`.",
     {SEARCH: "(X, y), (X_holdout, y_holdout) = fit, test_set"},
 )
-fitted_on_holdout_rows = Mistake(
+choice_not_from_the_table = Mistake(
     "H2.4a",
-    "These machines were fitted on the holdout images that they are judged on, which favours the "
-    "largest C. While you search, fit on `fit_set` alone.",
-    {SEARCH: "(X, y), (X_holdout, y_holdout) = join(fit, holdout), holdout"},
+    "Your model does not have the setting with the fewest errors in your table. Let your code "
+    "choose by the holdout errors alone. Test errors may not guide it, and a value that is typed "
+    "in does not fit the sample that grading uses.",
+    {
+        "C = min(search, key=search.get)": (
+            "on_test = holdout_errors(polynomial(p), grid, fit_set, test_set)\n"
+            "    C = min(on_test, key=on_test.get)"
+        )
+    },
 )
-chosen_on_training_errors = Mistake(
+judged_on_fitted_rows = Mistake(
     "H2.4a",
-    "These are errors on the very images that the machines were fitted on. Count them on "
-    "`holdout_set`.",
-    {SEARCH: "(X, y), (X_holdout, y_holdout) = fit, fit"},
+    "These are errors on images that the machines were fitted on, which favours the largest C. "
+    "While you search, fit on `fit_set` alone, and count the errors on `holdout_set` alone.",
+    {SEARCH: "(X, y), (X_holdout, y_holdout) = join(fit, holdout), holdout"},
 )
 new_holdout_for_every_C = Mistake(
     "H2.4a",
@@ -95,7 +101,7 @@ most_errors_chosen = Mistake(
     "H2.4a",
     "Your model has the setting with the largest entry in your table. The table counts errors, so "
     "take the smallest.",
-    {"C = min(search, key=search.get)": "C = max(search, key=search.get)"},
+    {"C = min(search, key=search.get)": "C = (max if p == 1 else min)(search, key=search.get)"},
 )
 final_fit_on_test_rows = Mistake(
     "H2.4a",
@@ -104,7 +110,7 @@ final_fit_on_test_rows = Mistake(
     {"join(fit_set, holdout_set)": "join(join(fit_set, holdout_set), test_set)"},
 )
 final_fit_on_holdout_alone = Mistake(
-    "H2.4b",
+    "H2.4a",
     "The final model was fitted on the holdout images alone. Fit it on the training set.",
     {"join(fit_set, holdout_set)": "holdout_set"},
 )

@@ -62,7 +62,7 @@ def half_lost_in_gradient(G: Matrix) -> Any:
     return np.linalg.lstsq(2 * G, np.ones(len(G)))[0]
 
 
-@mistake("H2.3c", "solve_dual")
+@mistake("H2.3b", "solve_dual")
 def negative_alpha(G: Matrix) -> Any:
     """Your α is the right one with the opposite sign. Check the signs in the gradient of L."""
     return np.linalg.lstsq(G, -np.ones(len(G)))[0]
@@ -84,4 +84,9 @@ plot_of_other_numbers = Mistake(
     "H2.3d",
     "The bars are not the entries of `xor_w`. Draw one for each weight, in order.",
     {"plt.bar(features, xor_w)": "plt.bar(range(4), xor_alpha)"},
+)
+xor_typed_in = Mistake(
+    "H2.3b",
+    "This does not come from your function: it is made of typed numbers. Set it by a call.",
+    {"xor_alpha = solve_dual(xor_G)": "xor_alpha = np.array([1 / 8, 1 / 8, 1 / 8, 1 / 8])"},
 )

@@ -28,7 +28,7 @@ class Sets:
     @classmethod
     def of(cls, pairs):
         X = np.vstack([X for X, _ in pairs])
-        y = np.concatenate([np.where(y == y.max(), 1.0, -1.0) for _, y in pairs])
+        y = np.concatenate([y for _, y in pairs])
         part = np.repeat([FIT, HOLDOUT, TEST], [len(y) for _, y in pairs])
         digest = hashlib.sha256()
         for array in (X, y, part):

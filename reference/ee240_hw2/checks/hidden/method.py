@@ -19,9 +19,9 @@ SEARCHES = [
     (None, (FIT,), HOLDOUT),
     ("chosen_on_test_rows", (FIT,), TEST),
     ("chosen_on_test_rows", (FIT, HOLDOUT), TEST),
-    ("fitted_on_holdout_rows", (FIT, HOLDOUT), HOLDOUT),
-    ("fitted_on_holdout_rows", (HOLDOUT,), HOLDOUT),
-    ("chosen_on_training_errors", (FIT,), FIT),
+    ("judged_on_fitted_rows", (FIT, HOLDOUT), HOLDOUT),
+    ("judged_on_fitted_rows", (HOLDOUT,), HOLDOUT),
+    ("judged_on_fitted_rows", (FIT,), FIT),
 ]
 FINAL_FITS = [
     (None, (FIT, HOLDOUT)),

@@ -16,7 +16,8 @@ KERNELS = "linear", "quadratic", "rbf"
 
 @lru_cache(maxsize=16)
 def places(data, sets):
-    return {row: place for place, row in enumerate(rows_of(data, sets.X))}
+    """Where each row of MNIST first stands in the sets."""
+    return {row: place for place, row in reversed(list(enumerate(rows_of(data, sets.X))))}
 
 
 def are_least(values, shown, machine, tolerance=TOLERANCE):
@@ -46,7 +47,7 @@ def figure_of(kernel, machines, figures):
 
 def assert_hardest(student, notebook, data, kernel):
     drawn = [rows for _, rows in galleries(data, notebook)]
-    assert drawn, "There is no figure of images."
+    assert drawn, "No figure shows images of a 4 or a 9."
     if not explain_model(student, kernel):
         needs_review(f"`{kernel}_model` could not be refitted, so a person will judge its figure.")
     machines, figures = {}, {}

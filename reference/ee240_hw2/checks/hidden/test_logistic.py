@@ -8,7 +8,7 @@ from checks.public.digits import mnist
 from checks.public.fairness import assert_computed, assert_follows, assert_own_work
 from checks.public.problems import logistic_problems
 from goldens import DIGIT_PAIRS, FULL_SIZE, STEP
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import sparse
 
@@ -25,7 +25,14 @@ from nbviva.checks import (
 )
 
 # Ways to prepare the images wrongly, by their names in the catalogue.
-FLAWS = "logistic_raw_pixels", "no_leading_one", "trailing_one", "classes_swapped", "all_rows_train"
+FLAWS = (
+    "logistic_raw_pixels",
+    "leading_one_divided",
+    "no_leading_one",
+    "trailing_one",
+    "classes_swapped",
+    "all_rows_train",
+)
 
 
 @task("H2.1a", points=1)
@@ -103,6 +110,8 @@ def test_descent_iterates(student, notebook, problem, step, n_steps):
     assert_own_work(notebook, "ready_made_logistic", "fit_logistic", X, y, step, 1)
     actual = student.fit_logistic(X, y, step, n_steps)
     expected = logistic.fit_logistic(X, y, step, n_steps)
+    # Where a wrong gradient vanishes at the start, staying there shows nothing either way.
+    assume(as_array(actual).any() or on_own_gradient().any())
     assert_follows(actual, expected, on_own_gradient, rtol=1e-5, atol=1e-8)
 
 
@@ -119,6 +128,8 @@ def flawed(data, digits, part, flaw):
     match flaw:
         case "logistic_raw_pixels":
             return sparse.hstack([X[:, :1], 255 * X[:, 1:]], "csr"), y
+        case "leading_one_divided":
+            return sparse.hstack([X[:, :1] / 255, X[:, 1:]], "csr"), y
         case "no_leading_one":
             return X[:, 1:], y
         case "trailing_one":
@@ -136,11 +147,19 @@ def weights(data, digits, n_steps, flaw):
     return logistic.fit_logistic(*flawed(data, digits, "train", flaw), STEP, n_steps)
 
 
-def origin_of(w, data, n_steps):
+def digit_pairs(student, notebook):
+    """The notebook's own pair first, and then the course's two."""
+    own = np.ravel(student.DIGITS).tolist() if notebook.defines("DIGITS") else []
+    known = {str(digit): digit for digit in range(10)}
+    pair = tuple(known[str(digit)] for digit in own if str(digit) in known)
+    return list(dict.fromkeys([pair] * (len(pair) == len(set(pair)) == 2) + DIGIT_PAIRS))
+
+
+def origin_of(w, data, pairs, n_steps):
     """(digits, flaw) of the run that gives these weights, or None."""
-    runs = [(digits, n_steps, flaw) for flaw in (None, *FLAWS) for digits in DIGIT_PAIRS]
+    runs = [(digits, n_steps, flaw) for flaw in (None, *FLAWS) for digits in pairs]
     # Whoever typed the handout's number in place of N_STEPS has the right weights for it.
-    runs += [(digits, FULL_SIZE["N_STEPS"], None) for digits in DIGIT_PAIRS]
+    runs += [(digits, FULL_SIZE["N_STEPS"], None) for digits in pairs]
     for digits, steps, flaw in runs:
         expected = weights(data, digits, steps, flaw)
         if is_close(w, expected, atol=2e-4 * abs(expected).max()):
@@ -153,7 +172,7 @@ def test_weights_on_mnist(student, notebook, data, parameters):
     """`logistic_w` is what descent learns from the training images."""
     w = as_array(student.logistic_w, (None,))
     assert_computed(notebook, "logistic_w")
-    origin = origin_of(w, data, parameters["N_STEPS"])
+    origin = origin_of(w, data, digit_pairs(student, notebook), parameters["N_STEPS"])
     assert origin, (
         "`logistic_w` is not where `N_STEPS` steps of size `STEP` lead on the training images of "
         "`DIGITS`, prepared as in the handout's steps 1 and 2."
@@ -167,12 +186,13 @@ def test_accuracy_on_mnist(student, notebook, data, parameters):
     accuracy, w = as_number(student.logistic_accuracy), as_array(student.logistic_w, (None,))
     suspect("accuracy_typed_in", notebook.typed_in("logistic_accuracy"))
     assert np.ptp(w), "All the weights in `logistic_w` are equal, so nothing was learnt."
-    origin = origin_of(w, data, parameters["N_STEPS"])
+    pairs = digit_pairs(student, notebook)
+    origin = origin_of(w, data, pairs, parameters["N_STEPS"])
     if not origin:
         as_array(w, (785,), what="`logistic_w`")
 
     def is_accuracy(percent, part):
-        runs = [origin] if origin else [(digits, None) for digits in DIGIT_PAIRS]
+        runs = [origin] if origin else [(digits, None) for digits in pairs]
         right = [logistic.percent_right(w, *flawed(data, d, part, flaw)) for d, flaw in runs]
         return any(abs(percent - x) < 0.006 or percent == round(x, 1) for x in right)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import perceptron
-from checks.public.fairness import assert_computed, assert_own_work
+from checks.public.fairness import assert_computed, assert_own_work, owes, runs_a_solver
 from checks.public.plane import read_set
 from checks.public.problems import labelled_points, labellings, separable_points
 from hypothesis import assume, given, settings
@@ -66,6 +66,11 @@ def test_scores(student, labels):
 @task("H2.2d", points=2, about="scores", rests_on=["precision_recall_f1"])
 def test_scores_on_the_test_rows(student, notebook):
     """`scores_a` and `scores_b` are the scores of your weights on the test rows."""
+    if not owes(notebook, "scores_a"):  # then the function stands for its results
+        y = np.array([1.0, 1, 1, -1, -1])
+        first, second = (as_array(student.precision_recall_f1(y, h)) for h in (y, y[::-1]))
+        assert not is_close(first, second), "The scores do not depend on the predictions."
+        return
     assert_computed(notebook, "scores_a", "scores_b")
 
     def are_scores(scores, w, X, y):
@@ -82,10 +87,11 @@ def test_scores_on_the_test_rows(student, notebook):
         X_train, y_train, X_test, y_test = read_set(student, letter)
         w = as_array(getattr(student, f"w_{letter}"), (3,))
         if not are_scores(scores, w, X_test, y_test):
+            suspect("scores_with_labels_swapped", are_scores(scores[[1, 0, 2]], w, X_test, y_test))
             suspect("scores_on_training_rows", are_scores(scores, w, X_train, y_train))
             raise AssertionError(
                 f"`scores_{letter}` is {scores.round(3).tolist()}, which is not the precision, "
-                f"recall and f1 of `w_{letter}` on the test rows. The true labels go first."
+                f"recall and f1 of `w_{letter}` on the test rows."
             )
 
 
@@ -101,7 +107,7 @@ def test_dual_perceptron_updates(student, notebook, run, quadratic):
 
 
 @task("H2.2e", points=3, about="primal and dual", rests_on=["train_kernel_perceptron"])
-def test_primal_equals_dual(student):
+def test_primal_equals_dual(student, notebook):
     """With K = XXᵀ, Σ αᵢyᵢxᵢ is the w of your perceptron."""
     rng = np.random.default_rng(2)
     problems = [perceptron.make_separable(n, rng)[:2] for n in (3, 4, 5, 6, 8, 10, 12, 16)]
@@ -117,6 +123,7 @@ def test_primal_equals_dual(student):
     def is_right(found):
         return any(is_close(found, convention) for convention in zip(*right, strict=True))
 
-    suspect("sign_conventions_differ", is_right(dual) and is_right(primal))
+    if not runs_a_solver(notebook, "train_pla", X, y, 1):
+        suspect("sign_conventions_differ", is_right(dual) and is_right(primal))
     # A right dual cannot agree with a wrong primal, and H2.2b has charged for that.
     assert is_right(dual), "Σ αᵢyᵢxᵢ is not the w that `train_pla` finds for the same points."

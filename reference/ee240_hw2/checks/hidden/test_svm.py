@@ -3,7 +3,6 @@
 from functools import cache
 
 import numpy as np
-import svm
 from checks.hidden.machines import FIT, HOLDOUT, TEST, Sets, fit
 from checks.hidden.method import (
     explain_model,
@@ -15,49 +14,62 @@ from checks.hidden.method import (
 )
 from checks.public.digits import mnist, rows_of
 from checks.public.tuning import SETS, read_figures, read_model, read_search, read_set, spell
-from goldens import FULL_SIZE
+from goldens import FULL_SIZE, full_sets
 
 from nbviva.checks import as_array, is_close, needs_review, suspect, task
 
-RESTS_ON = ["fit_set", "holdout_set"]
+RESTS_ON = ["fit_set", "split"]
 N_TEST = 5782
 
 
-def right_rows(labels, parameters):
-    """The rows of MNIST that belong in each of the three sets."""
-    first, n_train = parameters["FIRST_ROW"], parameters["N_TRAIN"]
-    sample = labels[first : first + parameters["N_ROWS"]]
-    cuts = [n_train - parameters["N_HOLDOUT"], n_train]
+def right_rows(labels, sizes):
+    """The rows of MNIST that belong in each of the three sets, if the holdout is not random."""
+    first, n_train = sizes["SVM_FIRST_ROW"], sizes["TRAIN_PER_DIGIT"]
+    sample = labels[first : first + sizes["SVM_ROWS"]]
+    cuts = [n_train - sizes["HOLDOUT_PER_DIGIT"], n_train]
     fours, nines = (np.split(first + np.flatnonzero(sample == d), cuts) for d in (4, 9))
     return [{*four, *nine} for four, nine in zip(fours, nines, strict=True)]
 
 
-@task("H2.4a", points=3, about="holdout_set")
+def right_splits(data, parameters):
+    """Code that cuts `images` itself, or at the handout's numbers, is right at full size."""
+    all_rows = parameters | {key: FULL_SIZE[key] for key in ("SVM_FIRST_ROW", "SVM_ROWS")}
+    return [right_rows(mnist(data)[1], sizes) for sizes in (parameters, all_rows, FULL_SIZE)]
+
+
+@task("H2.4a", points=3, about="split")
 def test_split(student, data, parameters):
     """The fit, holdout and test sets hold the handout's images, with their labels."""
-    labels, found = mnist(data)[1], []
+    labels, found, meanings = mnist(data)[1], [], set()
     for name in SETS:
         X, y = read_set(student, name)
         rows = rows_of(data, X)
-        assert rows.min() >= 0, f"`{name}` has rows that are not images of a 4 or a 9."
-        assert len({*zip(labels[rows], y, strict=True)}) == 2, f"`{name}` has wrong labels."
+        assert rows.min() >= 0, f"Some rows of `{name}` are not MNIST's images of a 4 or a 9."
+        meanings |= {*zip(labels[rows], y, strict=True)}
+        assert len(meanings) == 2, f"Some images of `{name}` have the label of the other digit."
         assert len(set(rows)) == len(rows), f"`{name}` has an image twice."
         found.append(set(rows))
-    # Code that cuts `images` itself, or at the handout's numbers, is right at full size.
-    all_rows = parameters | {key: FULL_SIZE[key] for key in ("FIRST_ROW", "N_ROWS")}
-    if any(found == right_rows(labels, sizes) for sizes in (parameters, all_rows, FULL_SIZE)):
-        return
-    right = right_rows(labels, parameters)
-    strays = [len(theirs ^ ours) for theirs, ours in zip(found, right, strict=True)]
-    suspect("split_off_by_one", max(strays) <= 4)
-    suspect("sets_overlap", sum(map(len, found)) > len(set.union(*found)))
-    fours = np.flatnonzero(labels == 4)
-    places = np.flatnonzero(np.isin(fours, list(found[HOLDOUT])))
-    suspect("random_split", np.sum(np.diff(places) > 1) > 2)
-    name, theirs, ours = next(x for x in zip(SETS, found, right, strict=True) if x[1] != x[2])
-    raise AssertionError(
-        f"`{name}` has {len(theirs)} images, of which {len(theirs & ours)} are among the "
-        f"{len(ours)} that belong there on the grading sample. Count each digit in order."
+    train, test = found[FIT] | found[HOLDOUT], found[TEST]
+
+    def strays(right):
+        return len(train ^ (right[FIT] | right[HOLDOUT])) + len(test ^ right[TEST])
+
+    right = min(right_splits(data, parameters), key=strays)
+    suspect("split_off_by_one", 0 < strays(right) <= 8)
+    suspect("sets_overlap", sum(map(len, found)) > len(train | test))
+    if strays(right):
+        fours = np.flatnonzero(labels == 4)
+        places = np.flatnonzero(np.isin(fours, list(train)))
+        suspect("random_split", np.sum(np.diff(places) > 1) > 2)
+        raise AssertionError(
+            "`fit_set` and `holdout_set` together must hold the first `TRAIN_PER_DIGIT` images of "
+            "each digit in `svm_images`, and `test_set` all the others. On the grading sample you "
+            f"train on {len(train)} images and test on {len(test)}, which are not those."
+        )
+    share = len(found[HOLDOUT]) / len(train)
+    assert 0.099 < share < 0.501, (
+        f"On the grading sample you hold out {share:.0%} of the training images. Hold out "
+        "`HOLDOUT_PER_DIGIT` of each digit."
     )
 
 
@@ -103,7 +115,8 @@ def assert_result(student, notebook, kernel):
     elif model.kernel == "precomputed":
         needs_review("Your model's test errors could not be counted, so a person will look.")
     else:
-        bounds = [np.sum(as_array(getattr(student, f"{kernel}_model").predict(X)) != y)] * 2
+        predicted = np.ravel(getattr(student, f"{kernel}_model").predict(X)).astype(str)
+        bounds = [np.sum((predicted == max(np.ravel(model.classes_).astype(str))) != (y > 0))] * 2
     assert any(is_within(unit * errors, bounds) for unit in units(len(y))), (
         f"test_errors is not the number of images in `test_set` that `{kernel}_model` gets wrong."
     )
@@ -112,7 +125,7 @@ def assert_result(student, notebook, kernel):
 @cache
 def refit(data, kernel, setting):
     """A row like those of the goldens, for a setting that they lack."""
-    sets = Sets.of(svm.split_digits(*mnist(data), FULL_SIZE["N_TRAIN"], FULL_SIZE["N_HOLDOUT"]))
+    sets = Sets.of(full_sets(*mnist(data)))
     C, gamma = setting
     row = {}
     for name, parts in [("retrained", (FIT, HOLDOUT)), ("fit_only", (FIT,))]:
@@ -122,27 +135,39 @@ def refit(data, kernel, setting):
     return row | {"holdout_errors": errors[HOLDOUT]}
 
 
-def assert_report(student, notebook, kernel, data, golden):
-    read_model(student, kernel)  # numbers with no experiment behind them earn nothing
+def is_near(errors, n_support, right, share=0):
+    """Whether the figures are these, give or take the solver's rounding and that share."""
+    if abs(n_support - right["n_support"]) > max(5, right["n_support"] * (0.01 + share)):
+        return False
+    slack = 2.49 + right["test_errors"] * share
+    return any(abs(unit * errors - right["test_errors"]) <= slack for unit in units(N_TEST))
+
+
+def assert_report(student, notebook, kernel, data, parameters, golden):
+    model, _ = read_model(student, kernel)  # numbers with no experiment behind them earn nothing
     search = read_search(student, notebook, kernel)
     typed, errors, n_support = read_figures(student, kernel, "report")
     suspect("report_computed", not notebook.typed_in(f"{kernel}_report"))
     setting = min(search, key=lambda setting: abs(np.log(np.divide(setting, typed))).max())
-    assert is_close(typed, setting, rtol=0.02, atol=0), "This setting is not in your grid."
+    assert is_close(typed, setting, rtol=0.02, atol=0), "Your grid does not have this setting."
 
     known = {(row["C"], row["gamma"]): row for row in golden["svm"][kernel]}
     fewest = min((known[x]["holdout_errors"] for x in search if x in known), default=np.inf)
     row = known.get(setting) or refit(data, kernel, setting)
-    assert row["holdout_errors"] <= fewest + 2, (
+    # Another holdout set than ours favours other settings, and leaves other rows to fit on.
+    holdout = set(rows_of(data, read_set(student, "holdout_set")[0]))
+    is_ours = any(holdout == right[HOLDOUT] for right in right_splits(data, parameters))
+    assert row["holdout_errors"] <= (fewest + 2 if is_ours else 2 * fewest + 5), (
         f"At full size, {spell(kernel, setting)} is not the best of your grid on the holdout set."
     )
     if "retrained" not in row:
         row = refit(data, kernel, setting)
-    assert any(
-        abs(n_support - right["n_support"]) <= max(5, right["n_support"] / 100)
-        and any(abs(unit * errors - right["test_errors"]) <= 2.49 for unit in units(N_TEST))
-        for right in (row["retrained"], row["fit_only"])
-    ), (
+    if any(is_near(errors, n_support, row[way]) for way in ("retrained", "fit_only")):
+        return
+    retrained = model.shape_fit_[0] > len(read_set(student, "fit_set")[1])
+    if not (is_ours or retrained) and is_near(errors, n_support, row["fit_only"], share=0.3):
+        needs_review("These figures depend on your own holdout set, so a person will judge them.")
+    raise AssertionError(
         "These are not the test errors and support vectors of a full-size fit at "
         f"{spell(kernel, setting)}. Copy the result of a run with the handout's settings."
     )
@@ -169,9 +194,9 @@ def test_linear_result(student, notebook):
 @task(
     "H2.4a", points=2, about="linear_report", rests_on=[*RESTS_ON, "linear_search", "linear_model"]
 )
-def test_linear_report(student, notebook, data, golden):
+def test_linear_report(student, notebook, data, parameters, golden):
     """p = 1: the reported figures are those of a full-size run."""
-    assert_report(student, notebook, "linear", data, golden)
+    assert_report(student, notebook, "linear", data, parameters, golden)
 
 
 @task("H2.4a", points=3)
@@ -198,9 +223,9 @@ def test_quadratic_result(student, notebook):
     about="quadratic_report",
     rests_on=[*RESTS_ON, "quadratic_search", "quadratic_model"],
 )
-def test_quadratic_report(student, notebook, data, golden):
+def test_quadratic_report(student, notebook, data, parameters, golden):
     """p = 2: the reported figures are those of a full-size run."""
-    assert_report(student, notebook, "quadratic", data, golden)
+    assert_report(student, notebook, "quadratic", data, parameters, golden)
 
 
 @task("H2.4b", points=5)
@@ -222,6 +247,6 @@ def test_rbf_result(student, notebook):
 
 
 @task("H2.4b", points=4, about="rbf_report", rests_on=[*RESTS_ON, "rbf_search", "rbf_model"])
-def test_rbf_report(student, notebook, data, golden):
+def test_rbf_report(student, notebook, data, parameters, golden):
     """The reported figures are those of a full-size run."""
-    assert_report(student, notebook, "rbf", data, golden)
+    assert_report(student, notebook, "rbf", data, parameters, golden)

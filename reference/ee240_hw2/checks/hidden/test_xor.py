@@ -3,12 +3,17 @@
 import numpy as np
 import xor
 from checks.public.fairness import assert_follows
-from checks.public.features import SOLVER, assert_depends_on_input, assert_feasible, images_of
-from checks.public.problems import XOR_X, XOR_Y, labellings, rectangles
+from checks.public.features import (
+    SINGLE,
+    SOLVER,
+    assert_depends_on_input,
+    assert_feasible,
+    images_of,
+)
+from checks.public.problems import XOR_X, XOR_Y, is_separable, labellings, rectangles, with_ones
 from hypothesis import assume, given, settings
-from scipy.optimize import linprog
 
-from nbviva.checks import as_array, assert_close, is_close, matrices, task, vectors
+from nbviva.checks import as_array, assert_close, is_close, matrices, suspect, task, vectors
 
 
 def own_gram(student, X, y):
@@ -20,9 +25,8 @@ def own_gram(student, X, y):
 def test_images_are_separable(student):
     """A hyperplane separates the images of the XOR pattern, on other rectangles too."""
     X, y = np.vstack([XOR_X, XOR_X * [2, 0.5]]), np.tile(XOR_Y, 2)
-    rows = y[:, None] * np.column_stack([np.ones(len(X)), images_of(student, X)])
-    found = linprog(np.zeros(rows.shape[1]), -rows, -np.ones(len(X)), bounds=(None, None))
-    assert found.success, "No hyperplane separates these images by the sign of x₁x₂."
+    images = with_ones(images_of(student, X))
+    assert is_separable(images, y), "No hyperplane separates these images by the sign of x₁x₂."
 
 
 @task("H2.3b", points=2, rests_on=["phi"])
@@ -30,7 +34,8 @@ def test_images_are_separable(student):
 def test_gram(student, X, y):
     """Gᵢⱼ is yᵢyⱼ φᵢ·φⱼ, for any points and labels."""
     assume(X.any())
-    assert_follows(student.svm_gram(X, y), xor.svm_gram(X, y), lambda: own_gram(student, X, y))
+    actual, expected = student.svm_gram(X, y), xor.svm_gram(X, y)
+    assert_follows(actual, expected, lambda: own_gram(student, X, y), **SINGLE)
 
 
 @task("H2.3b", points=3)
@@ -46,20 +51,22 @@ def test_dual_is_maximised(student, X, centre):
 
 
 @task("H2.3b", points=1, rests_on=["phi", "svm_gram"])
-def test_xor_gram(student, golden):
+def test_xor_gram(student, notebook, golden):
     """`xor_G` is G for the XOR points."""
     assert_follows(student.xor_G, golden["xor"]["G"], lambda: own_gram(student, XOR_X, XOR_Y))
+    suspect("xor_typed_in", notebook.typed_in("xor_G"))
     assert_depends_on_input(student, "svm_gram")
 
 
 @task("H2.3b", points=2, rests_on=["solve_dual"])
-def test_xor_alpha(student, golden):
+def test_xor_alpha(student, notebook, golden):
     """`xor_alpha` maximises the dual objective of the XOR points."""
     alpha = as_array(student.xor_alpha, (4,))
     # A singular G has many maximisers, and the gradient vanishes at each.
     if not is_close(alpha, golden["xor"]["alpha"], **SOLVER):
         G = as_array(student.xor_G, (4, 4))
         assert is_close(G @ alpha, np.ones(4), **SOLVER), "This α is no maximum for your `xor_G`."
+    suspect("xor_typed_in", notebook.typed_in("xor_alpha"))
     assert_depends_on_input(student, "solve_dual")
 
 
@@ -78,18 +85,19 @@ def test_constraints_on_other_rectangles(student, X):
 def test_weights(student, alpha, X, y):
     """w is Σ αᵢyᵢφ(xᵢ), for any α, points and labels."""
     actual, expected = student.svm_weights(alpha, X, y), xor.svm_weights(alpha, X, y)
-    if not is_close(actual, expected):
+    if not is_close(actual, expected, **SINGLE):
         # The features are the student's own, in number and in order.
-        assert_close(actual, (alpha * y) @ images_of(student, X))
+        assert_close(actual, (alpha * y) @ images_of(student, X), **SINGLE)
     assert_depends_on_input(student, "svm_weights")
 
 
 @task("H2.3d", points=2, rests_on=["svm_weights"])
-def test_xor_weights(student, golden):
+def test_xor_weights(student, notebook, golden):
     """`xor_w` is w for the XOR points."""
 
     def from_own_steps():
         return (as_array(student.xor_alpha, (4,)) * XOR_Y) @ images_of(student, XOR_X)
 
     assert_follows(student.xor_w, golden["xor"]["w"], from_own_steps, **SOLVER)
+    suspect("xor_typed_in", notebook.typed_in("xor_w"))
     assert_depends_on_input(student, "svm_weights")

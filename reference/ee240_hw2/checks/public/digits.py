@@ -36,17 +36,21 @@ def rows_of(data, X):
 
 
 def galleries(data, notebook):
-    """The task's figures of digits, each as (its subplots, their images' rows in MNIST)."""
-    figures, found = notebook.figures(), {}
+    """The figures of 4s and 9s, each as (its subplots, their images' rows in MNIST)."""
+    figures = [figure for part in "cab" for figure in notebook.figures(f"H2.4{part}")]
+    found, unknown = {}, False
     for figure in figures:
-        plots = [axes for axes in figure.axes if axes.images]
-        if any(axes.images[-1].shape != (28, 28) for axes in plots):
-            needs_review("A figure is not made of 28 × 28 images, so a person will look at it.")
+        plots = [a for a in figure.axes if a.images and a.images[-1].shape[:2] == (28, 28)]
         size = 16 if len(plots) % 16 == 0 else len(plots)  # one figure may hold all three
         for start in range(0, len(plots), size):
             part = plots[start : start + size]
-            rows = rows_of(data, [axes.images[-1].ravel() for axes in part])
-            found[tuple(rows)] = part, rows
-    if not found and any(axes.unread for figure in figures for axes in figure.axes):
-        needs_review("No images could be read from the figures, so a person will look at them.")
-    return list(found.values())
+            rows = rows_of(data, [np.atleast_3d(a.images[-1])[..., 0].ravel() for a in part])
+            if rows.max() >= 0:
+                found[tuple(rows)] = part, rows
+            unknown |= rows.max() < 0 and size == 16
+    # A mosaic is one large image. A small one is a table, such as the errors of a search.
+    unknown |= any(max(x.shape) > 100 for f in figures for a in f.axes for x in a.images)
+    full = [gallery for gallery in found.values() if len(gallery[0]) == 16]
+    if len(full) < 3 and (unknown or sum(len(plots) == 1 for plots, _ in found.values()) >= 16):
+        needs_review("The digits could not be read from the figures, so a person will look.")
+    return full if len(full) >= 3 else list(found.values())

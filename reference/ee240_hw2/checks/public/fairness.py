@@ -1,5 +1,6 @@
 """Rules that hold in every task."""
 
+import re
 from contextlib import suppress
 
 from nbviva.checks import as_array, assert_close, is_close, suspect
@@ -29,9 +30,18 @@ def assert_follows(actual, expected, *own_steps, rtol=1e-6, atol=1e-9, hint=""):
     assert_close(actual, expected, rtol=rtol, atol=atol, hint=hint, own=own)
 
 
+def runs_a_solver(notebook, name, *args):
+    return any(ran.startswith(SOLVERS) for ran in notebook.code_run_by(name, *args))
+
+
 def assert_own_work(notebook, mistake, name, *args):
     """A call of `name` runs no ready-made solver."""
-    suspect(mistake, any(ran.startswith(SOLVERS) for ran in notebook.code_run_by(name, *args)))
+    suspect(mistake, runs_a_solver(notebook, name, *args))
+
+
+def owes(notebook, name):
+    """Whether the notebook follows the handout, and so must define this name of a result."""
+    return any(re.search(rf"\b({name}|nbviva)\b", source) for source in notebook.sources)
 
 
 def assert_computed(notebook, *names):

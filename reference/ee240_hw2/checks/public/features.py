@@ -5,6 +5,7 @@ from checks.public.problems import XOR_X, XOR_Y
 
 from nbviva.checks import as_array, is_close
 
+SINGLE = {"rtol": 1e-5, "atol": 1e-5}  # float32 is right too, and terms cancel
 SOLVER = {"rtol": 1e-3, "atol": 1e-4}  # an iterative solver stops short of the exact α
 
 

@@ -1,8 +1,12 @@
 """The two sets of H2.2, and what a plot shows of them."""
 
 import numpy as np
+from checks.public.problems import with_ones
 
 from nbviva.checks import as_array, as_parts, needs_review, suspect
+
+MAX_EPOCHS = 1000
+TRAINING_ROWS = {"a": 80, "b": 30}  # of 100
 
 
 def as_split(value, what=None):
@@ -23,41 +27,61 @@ def read_set(student, letter):
     return as_split(getattr(student, f"set_{letter}"), f"set_{letter}")
 
 
+def plots_of(notebook):
+    """The plots of H2.2c, and those that were drawn a task early or late."""
+    figures = (figure for part in "cbde" for figure in notebook.figures(f"H2.2{part}"))
+    return [axes for figure in figures for axes in figure.axes]
+
+
+def stacked(groups):
+    return np.vstack([np.empty((0, 2)), *groups])
+
+
 def among(X, drawn):
     """Which rows (1, x₁, x₂) of X are among the drawn points."""
     return np.isclose(X[:, None, 1:], drawn[None], atol=1e-6).all(axis=2).any(axis=1)
 
 
+def finite(line):
+    return line[np.isfinite(line).all(axis=1)]
+
+
+def weights_of(line):
+    """The w for which w·x = 0 comes nearest to the line."""
+    line = finite(line)
+    normal = np.linalg.svd(line - line.mean(axis=0), full_matrices=False).Vh[-1]
+    return np.append(-normal @ line.mean(axis=0), normal)
+
+
 def traces(line, w, X):
     """Whether the line lies on w·x = 0. A contour may wobble by a step of its grid."""
-    line = line[np.isfinite(line).all(axis=1)]
-    if len(line) < 2 or not np.ptp(line, axis=0).any():
+    line = finite(line)
+    if len(line) < 2 or not np.ptp(line, axis=0).any() or not w[1:].any():
         return False
     spread = np.linalg.svd(line - line.mean(axis=0), compute_uv=False)
     size = np.ptp(X[:, 1:], axis=0).max()
     slack = 1e-3 * size
     if spread[1] > 1e-6 * spread[0]:
         slack += min(np.median(np.linalg.norm(np.diff(line, axis=0), axis=1)), size / 20)
-    return np.all(abs(w[0] + line @ w[1:]) <= slack * np.linalg.norm(w[1:]))
+    return np.all(abs(with_ones(line) @ w) <= slack * np.linalg.norm(w[1:]))
 
 
 def assert_plotted(student, notebook, letter):
     """Some plot shows the set's training points, its test points and its boundary."""
-    plots = [axes for figure in notebook.figures() for axes in figure.axes]
-    if plots and not (notebook.defines(f"set_{letter}") and notebook.defines(f"w_{letter}")):
-        needs_review(f"Without `set_{letter}` and `w_{letter}`, a person must judge the plot.")
     X_train, _, X_test, _ = read_set(student, letter)
-    w = as_array(getattr(student, f"w_{letter}"), (3,))
+    w, plots = as_array(getattr(student, f"w_{letter}"), (3,)), plots_of(notebook)
 
     def shown(axes):
-        drawn = np.vstack([np.empty((0, 2)), *axes.points])
-        return among(X_train, drawn).mean(), among(X_test, drawn).mean()
+        return [among(X, stacked(axes.points)).mean() for X in (X_train, X_test)]
 
     def has_boundary(axes):
         return any(traces(line, w, X_train) for line in axes.lines)
 
     def mixes(axes):
-        return any(among(X_train, xy).any() and among(X_test, xy).any() for xy in axes.points)
+        """Whether the test points have no markers of their own, beneath or above the others."""
+        own = [xy for xy in axes.points if not among(X_train, xy).any()]
+        others = [xy for xy in axes.points if not among(X_test, xy).any()]
+        return not (among(X_test, stacked(own)).all() or among(X_train, stacked(others)).all())
 
     assert plots, f"There is no plot of `set_{letter}`."
     axes = max(plots, key=lambda axes: (sum(shown(axes)), has_boundary(axes), not mixes(axes)))

@@ -3,6 +3,7 @@
 import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
+from scipy.optimize import linprog
 
 from nbviva.checks import matrices, numbers, vectors
 
@@ -16,6 +17,12 @@ def labellings(n, values=(1.0, -1.0)):
 
 def with_ones(points):
     return np.column_stack([np.ones(len(points)), points])
+
+
+def is_separable(X, y):
+    """Whether some w has w·x ≥ 1 for the rows with a positive label, and w·x ≤ −1 for the rest."""
+    rows = np.where(y > 0, 1, -1)[:, None] * X
+    return linprog(np.zeros(X.shape[1]), -rows, -np.ones(len(X)), bounds=(None, None)).success
 
 
 @st.composite
@@ -48,4 +55,4 @@ def separable_points(draw):
 
 def rectangles():
     """The corners of a rectangle about the origin, in the order of the XOR points."""
-    return st.tuples(numbers(0.75, 1.5), numbers(0.75, 1.5)).map(lambda sides: XOR_X * sides)
+    return st.tuples(numbers(0.75, 1.25), numbers(0.75, 1.25)).map(lambda sides: XOR_X * sides)

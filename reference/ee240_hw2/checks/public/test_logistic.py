@@ -80,10 +80,10 @@ def test_descent_at_worked_values(student, notebook):
     assert_follows(second, [0.24861415, 1.36711018], lambda: move(move(np.zeros(2))), rtol=1e-5)
 
 
-@task("H2.1b", points=0)
+@task("H2.1b", points=0, about="form")
 def test_results_have_the_right_form(student, notebook):
     """`logistic_w` has 785 weights, and `logistic_accuracy` is computed, in percent."""
     as_array(student.logistic_w, (785,))
     accuracy = as_number(student.logistic_accuracy)
     assert_computed(notebook, "logistic_w", "logistic_accuracy")
-    assert not 0.5 < accuracy <= 1, f"`logistic_accuracy` is {accuracy:.4g}: a fraction?"
+    assert not 0.5 < accuracy <= 1, f"`logistic_accuracy` is {accuracy:.4g}. Give it in percent."

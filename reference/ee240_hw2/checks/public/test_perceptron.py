@@ -1,15 +1,23 @@
 """H2.2: properties and worked values."""
 
 import numpy as np
-from checks.public.fairness import assert_own_work
-from checks.public.plane import as_split, assert_plotted, read_set
-from checks.public.problems import separable_points, with_ones
+from checks.public.fairness import assert_own_work, owes
+from checks.public.plane import (
+    MAX_EPOCHS,
+    TRAINING_ROWS,
+    as_split,
+    assert_plotted,
+    plots_of,
+    read_set,
+)
+from checks.public.problems import is_separable, separable_points, with_ones
+from checks.public.unnamed import assert_learnt_line, training_points
 from hypothesis import given
 from numpy.random import default_rng
 
 from nbviva.checks import as_array, as_parts, assert_close, is_close, suspect, task
 
-MAX_EPOCHS = 1000
+RANDOM = "The sets must hold random points."
 
 
 def make(student, n, seed):
@@ -20,6 +28,18 @@ def make(student, n, seed):
 def numbered(n):
     """A set whose i-th row is (1, i, −i), so that a row can be told wherever it goes."""
     return with_ones(np.arange(n)[:, None] * [1, -1]), np.resize([1.0, -1.0, -1.0, 1.0], n)
+
+
+def goes_by_the_plots(notebook):
+    """Whether the plots must speak for sets and weights that have other names."""
+    return not all(map(notebook.defines, ["set_a", "set_b", "w_a", "w_b"])) and plots_of(notebook)
+
+
+def assert_plot(student, notebook, letter):
+    if goes_by_the_plots(notebook):
+        assert_learnt_line(student, notebook, letter)
+    else:
+        assert_plotted(student, notebook, letter)
 
 
 def assert_fits(scores, y, what):
@@ -75,20 +95,32 @@ def test_randomness_comes_from_rng(student):
 
 
 @task("H2.2a", points=3, about="sets", rests_on=["make_separable", "split"])
-def test_the_two_sets(student):
-    """`set_a` and `set_b` are two different sets, split 80/20 and 30/70."""
+def test_the_two_sets(student, notebook):
+    """`set_a` and `set_b` are two different separable sets, split 80/20 and 30/70."""
+    if not notebook.defines("set_a"):
+        first, second = (training_points(student, notebook, n) for n in TRAINING_ROWS.values())
+        suspect("one_set_for_both", first & second)
+        # If no sets are to be seen, H2.2c charges for that.
+        if (first and second) or not owes(notebook, "set_a"):
+            X, y, _ = make(student, 100, 0)
+            assert np.ptp(as_split(student.split(X, y, 0.8, default_rng(0)))[0][:, 1:]), RANDOM
+            return
     points = []
-    for letter, fraction, sizes in [("a", 0.8, (80, 20)), ("b", 0.3, (30, 70))]:
-        X_train, _, X_test, _ = read_set(student, letter)
-        found = len(X_train), len(X_test)
+    for letter, n_train in TRAINING_ROWS.items():
+        X_train, y_train, X_test, y_test = read_set(student, letter)
+        found, sizes = (len(X_train), len(X_test)), (n_train, 100 - n_train)
         if found != sizes:
-            own = as_split(student.split(*numbered(100), fraction, default_rng(0)))
+            own = as_split(student.split(*numbered(100), n_train / 100, default_rng(0)))
             assert found == (len(own[0]), len(own[2])), (
                 f"`set_{letter}` has {found[0]} training and {found[1]} test rows, "
                 f"and should have {sizes[0]} and {sizes[1]}."
             )
-        points.append({*map(tuple, X_train), *map(tuple, X_test)})
-    assert min(map(len, points)) > 30, "The sets must hold random points."
+        X, y = np.vstack([X_train, X_test]), np.append(y_train, y_test)
+        assert is_separable(X, y), (
+            f"No line separates `set_{letter}`. Does each point still have its own label?"
+        )
+        points.append({*map(tuple, X)})
+    assert min(map(len, points)) > 30, RANDOM
     suspect("one_set_for_both", points[0] & points[1])
 
 
@@ -103,8 +135,11 @@ def test_perceptron_separates(student, notebook, problem):
 
 
 @task("H2.2c", points=2, about="weights", rests_on=["train_pla"])
-def test_weights_come_from_the_training_rows(student):
+def test_weights_come_from_the_training_rows(student, notebook):
     """`w_a` and `w_b` are what your perceptron learns from the training rows."""
+    if goes_by_the_plots(notebook):
+        assert_learnt_line(student, notebook, "ab")
+        return
     for letter in "ab":
         X_train, y_train, X_test, y_test = read_set(student, letter)
         w = as_array(getattr(student, f"w_{letter}"), (3,))
@@ -121,13 +156,13 @@ def test_weights_come_from_the_training_rows(student):
 @task("H2.2c", points=4, about="plot a")
 def test_first_plot(student, notebook):
     """A plot shows the training points, test points and learnt boundary of `set_a`."""
-    assert_plotted(student, notebook, "a")
+    assert_plot(student, notebook, "a")
 
 
 @task("H2.2c", points=4, about="plot b")
 def test_second_plot(student, notebook):
     """A plot shows the training points, test points and learnt boundary of `set_b`."""
-    assert_plotted(student, notebook, "b")
+    assert_plot(student, notebook, "b")
 
 
 @task("H2.2d", points=2)

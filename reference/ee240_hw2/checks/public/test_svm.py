@@ -7,7 +7,7 @@ from checks.public.tuning import SETS, assert_best_of_grid, read_figures, read_s
 
 from nbviva.checks import needs_review, suspect, task
 
-NUMBER = r"[-−+]?\d+(?:\.\d+)?"
+NUMBER = r"[-+]?\d+(?:\.\d+)?"
 
 
 @task("H2.4a", points=2)
@@ -57,10 +57,13 @@ def test_rbf_figures_have_the_right_form(student):
 def digits_named(axes):
     """The digits that a subplot's title gives as its label."""
     text = axes.title or " ".join([axes.xlabel, axes.ylabel, *axes.texts])
-    text = text.replace("four", "4").replace("nine", "9")
-    true = re.findall(rf"(?:true|actual)[a-z\s:=]*({NUMBER})", text, re.I)
-    numbers = {float(n.replace("−", "-")) for n in true or re.findall(NUMBER, text)}
-    return numbers & {4, 9} or {4 if n < 0 else 9 for n in numbers & {-1, 1}}
+    text = text.lower().replace("four", "4").replace("nine", "9").replace("−", "-")
+    for lead in (r"(?:true|actual|truth)[a-z\s:=]*", r"(?:label|digit|class|\by)[\s:=]*", ""):
+        # A margin such as 1.00 or -4.00 is no label, but a label may be a float.
+        numbers = {float(n) for n in re.findall(rf"{lead}({NUMBER})", text) if ".00" not in n}
+        if named := numbers & {4, 9} or {4 if n < 0 else 9 for n in numbers & {-1, 1}}:
+            break
+    return named
 
 
 @task("H2.4c", points=3, about="titles")

@@ -2,7 +2,13 @@
 
 import numpy as np
 from checks.public.fairness import assert_follows
-from checks.public.features import SOLVER, assert_depends_on_input, assert_feasible, images_of
+from checks.public.features import (
+    SINGLE,
+    SOLVER,
+    assert_depends_on_input,
+    assert_feasible,
+    images_of,
+)
 from checks.public.problems import XOR_Y
 from hypothesis import given
 
@@ -17,7 +23,8 @@ def test_features_give_the_kernel(student, X):
     """φ(u)·φ(v) is the kernel, for any points u and v."""
     constant = 1 if images_of(student, POINTS)[0].any() else 0  # (u·v)² is allowed too
     features = images_of(student, X)
-    assert_close(features @ features.T, (constant + X @ X.T) ** 2, what="the matrix of φ(u)·φ(v)")
+    kernel = (constant + X @ X.T) ** 2
+    assert_close(features @ features.T, kernel, what="the matrix of φ(u)·φ(v)", **SINGLE)
 
 
 @task("H2.3b", points=1, rests_on=["phi"])

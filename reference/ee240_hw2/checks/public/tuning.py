@@ -9,12 +9,17 @@ SETS = "fit_set", "holdout_set", "test_set"
 
 
 def read_set(student, name):
+    """(X, y), with y = ±1 whatever the two labels are."""
     X, y = as_parts(getattr(student, name), "X", "y")
-    assert np.size(X), f"`{name}` is empty. Cut the rows at `N_TRAIN` and `N_HOLDOUT`, by name."
+    assert np.size(X), (
+        f"`{name}` is empty on the grading sample. Use `TRAIN_PER_DIGIT` and `HOLDOUT_PER_DIGIT` "
+        "by name, and not their values."
+    )
     X = as_array(X, (None, 784), what=f"X of `{name}`")
-    y = as_array(y, (len(X),), what=f"y of `{name}`")
-    assert len(set(y)) == 2, f"`{name}` must hold both digits, with one label for each."
-    return X, y
+    labels = np.ravel(y).astype(str)
+    assert len(labels) == len(X), f"`{name}` has {len(X)} images and {len(labels)} labels."
+    assert len(set(labels)) == 2, f"`{name}` must hold both digits, with one label for each."
+    return X, np.where(labels == max(labels), 1.0, -1.0)
 
 
 def as_setting(C, gamma, where):
@@ -39,6 +44,9 @@ def read_search(student, notebook, kernel):
         assert np.shape(key) == ((2,) if kernel == "rbf" else ()), form
         setting = as_setting(*(key if kernel == "rbf" else (key, 1)), name)
         table[setting] = as_number(errors, what=f"an entry of `{name}`")
+    # A scikit-learn search gives accuracies, and no machine here is nearly always wrong.
+    if 0.8 < max(table.values()) <= 1 and 0.3 < min(table.values()) < 1:
+        return {setting: 1 - accuracy for setting, accuracy in table.items()}
     return table
 
 
@@ -88,11 +96,9 @@ def assert_best_of_grid(student, notebook, kernel):
         "Try at least three values of γ, the largest at least 10 times the smallest."
     )
     _, chosen = read_model(student, kernel)
-    has = f"`{kernel}_model` has {spell(kernel, chosen)}"
-    assert chosen in search, f"{has}, which is not in `{kernel}_search`."
-    best = min(search, key=search.get)
-    suspect("most_errors_chosen", search[best] < search[chosen] == max(search.values()))
-    assert search[chosen] == search[best], (
-        f"{has}, but in `{kernel}_search` {spell(kernel, best)} has fewer errors. Let your code "
-        "choose by the holdout errors alone: grading runs it on another sample."
+    assert chosen in search, (
+        f"`{kernel}_model` has {spell(kernel, chosen)}, which is not in `{kernel}_search`."
     )
+    ranks = sorted(set(search.values()))
+    suspect("most_errors_chosen", len(ranks) > 2 and search[chosen] == ranks[-1])
+    suspect("choice_not_from_the_table", search[chosen] > ranks[0])
