@@ -13,6 +13,7 @@ from nbviva.examiner.portable import EXAM, packed
 from nbviva.files import write_whole
 from nbviva.reports.gradescope import not_graded
 
+DATA = "build/data"  # open to the student's code, which a data/ of the author's own must not be
 GRADER_MB = 128  # what is taken beside the student's kernel
 SHARE = 0.4  # of the timeout, for the student's code: half a core, less the grader's own work
 
@@ -29,8 +30,8 @@ def write_autograder(assignment: Assignment, out: Path, memory_mb: int, minutes:
     )
     own = files_in(assignment.folder)
     files = {name: x for name, x in own.items() if not name.startswith(("build/", "."))}
-    files |= files_in(Path(exam.data), "data/")
-    files[EXAM] = packed(replace(exam, settings=replace(exam.settings, limits=limits)))
+    files |= files_in(Path(exam.data), f"{DATA}/")
+    files[EXAM] = packed(replace(exam, settings=replace(exam.settings, limits=limits)), DATA)
     prove(files, read_handout(assignment), exam, f"in --memory-mb {memory_mb} --minutes {minutes}")
 
     name, content = wheel(for_students=False)

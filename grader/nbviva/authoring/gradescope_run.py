@@ -51,9 +51,7 @@ def autograde(root: Path) -> dict[str, object]:
     about = msgspec.json.decode((root / "submission_metadata.json").read_bytes(), type=Metadata)
     exam, started = unpacked(root / "source" / "assignment"), time.monotonic()
     work = handed_in(root / "submission", exam)
-    with closing(
-        Desk(exam, confined=True, secrets=[root, root / "source", root / "results"])
-    ) as desk:
+    with closing(Desk(exam, confined=True, secrets=[root, root / "source"])) as desk:
         result = desk.examine(Job(work))
         print(result.log, file=sys.stderr)  # only staff see this
         safe = result if result.problem else explained(desk, work, result, started)

@@ -4,12 +4,14 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from jinja2 import StrictUndefined, Template
 from msgspec.structs import replace
 
-from nbviva.authoring.prepare import prepare
+from nbviva.authoring.prepare import files_under, prepare
+from nbviva.authoring.proof import faults_in
 from nbviva.authoring.release_leaks import leaks, reaches_for_secrets
 from nbviva.authoring.release_wheel import Files, files_in, other_packages, wheel, zipped
 from nbviva.authoring.samples import as_work
@@ -21,7 +23,6 @@ from nbviva.examiner.exam import Exam
 from nbviva.examiner.pool import Job, examine_all
 from nbviva.examiner.portable import EXAM, answerable, packed, public_part, unpacked
 from nbviva.files import write_whole
-from nbviva.intake.archive import list_path
 from nbviva.kernel.launch import why_unconfined
 
 # Under their real names, tools would obey these files here.
@@ -33,8 +34,10 @@ def write_release(assignment: Assignment, out: Path) -> Path:
     out, handout = out.resolve(), read_handout(assignment)
     if not (out / EXAM).is_file() and any(path.name != ".git" for path in out.glob("*")):
         raise InputError(f"{out} holds other files. Name a new folder, or an earlier release.")
-    graded = sound_exam(assignment)
     refuse(reaches_for_secrets(assignment))
+    graded = sound_exam(assignment)
+    # A solution that has lost its markers shows only in the points that the template earns.
+    refuse(chain(*faults_in(assignment, handout, graded, {}, confined=not why_unconfined())))
     exam = public_part(sound_exam(assignment, full=True))
 
     name, content = wheel(for_students=True)
@@ -47,7 +50,7 @@ def write_release(assignment: Assignment, out: Path) -> Path:
         f"checks/{name}": content,
         EXAM: packed(exam),
     }
-    refuse(leaks(assignment, handout, left_in(out, assignment) | files))
+    refuse(leaks(assignment, handout, left_in(out) | files))
     # At grading's size, which is quick. The solution has passed them at full size above.
     trial = files | {EXAM: packed(answerable(public_part(graded)))}
     prove(trial, handout, graded, "with only checks/public/ at hand")
@@ -83,11 +86,10 @@ def filled_in(templates: str, **values: object) -> Files:
     }
 
 
-def left_in(out: Path, assignment: Assignment) -> Files:
+def left_in(out: Path) -> Files:
     """What has been put into an earlier release, and would go out with this one."""
-    paths = [path for path in out.glob("[!.]*") if path.name not in ("checks", "data")]
-    files = [file for path in paths for file in list_path(path, assignment.settings.limits)]
-    return {str(file.path): file.read() for file in files if not file.refused}
+    paths = [path for path in out.glob("*") if path.name not in (".git", ".venv", "checks", "data")]
+    return {path.relative_to(out).as_posix(): path.read_bytes() for path in files_under(paths)}
 
 
 def write_all(files: Files, folder: Path) -> None:
@@ -100,8 +102,8 @@ def prove(files: Files, handout: Handout, original: Exam, condition: str) -> Non
     places = {question.id: question.where for question in original.questions}
     with tempfile.TemporaryDirectory() as folder:
         write_all(files, Path(folder))
-        Path(folder, "data").mkdir(exist_ok=True)
         exam = replace(unpacked(Path(folder)), secrets=original.secrets)
+        Path(exam.data).mkdir(parents=True, exist_ok=True)
         jobs = [Job(as_work("solution", handout.solution))]
         [result] = examine_all(exam, jobs, confined=not why_unconfined())
     failed = [check for check in result.checks if check.status != "passed" and places[check.id]]

@@ -5,6 +5,7 @@ It finds copies, whatever their spacing and quotes. It cannot find an answer in 
 
 import ast
 import io
+import json
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,29 +13,30 @@ from itertools import accumulate, groupby
 from pathlib import Path
 
 from nbviva.course import code
-from nbviva.course.assignment import Assignment
+from nbviva.course.assignment import Assignment, where
 from nbviva.course.handout import Handout
 
 TELLING = 32  # characters, spaces aside, from which a match is no coincidence
 SHORTEST = 12  # the same for a whole answer in one `return`
-NOISE = b" \t\r\n\0\"'\\#"
+FILLER = re.compile(r"\s*($|import \w|from \S+ import )")
 
 
 def squeezed(text: str | bytes) -> bytes:
     """Alike for a script, a notebook's JSON and text in a binary file."""
     content = text.encode() if isinstance(text, str) else text
-    return content.replace(b'\\n",', b"").replace(b"\\n", b"").translate(None, NOISE)
+    return content.replace(b"\\n", b"").translate(None, b" \t\r\n\0\"'\\#,")
 
 
 def leaks(assignment: Assignment, handout: Handout, files: Mapping[str, bytes]) -> Iterator[str]:
-    secrets = dict(secrets_of(assignment, handout))
+    secrets = {squeezed(text): (what, text) for what, text in secrets_of(assignment, handout)}
     for name, content in opened(files.items()):
         text = squeezed(content)
         shortest = TELLING if ".whl" in name else 0  # a short answer may occur in any program
-        found = {what: x for x, what in secrets.items() if len(x) >= shortest and x in text}
+        found = dict(
+            secrets[piece] for piece in secrets if len(piece) >= shortest and piece in text
+        )
         for what, secret in found.items():
-            line = line_of(text.index(secret), content)
-            yield f"{name}, line {line} holds {what}: `{secret.decode()[:80]}`. Take it out."
+            yield f"{name} holds {what}: `{' '.join(secret.split())[:80]}`. Take it out."
 
 
 def opened(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
@@ -46,80 +48,68 @@ def opened(files: Iterable[tuple[str, bytes]]) -> Iterator[tuple[str, bytes]]:
             yield name, content
 
 
-def line_of(offset: int, content: bytes) -> int:
-    ends = accumulate(len(squeezed(line)) for line in content.split(b"\n"))
-    return 1 + sum(end <= offset for end in ends)
-
-
-def secrets_of(assignment: Assignment, handout: Handout) -> Iterator[tuple[bytes, str]]:
-    """Pieces of text that must not go out, each with what it is."""
+def secrets_of(assignment: Assignment, handout: Handout) -> Iterator[tuple[str, str]]:
+    """What must not go out, each with a piece of its text."""
     given = squeezed("\n".join(cell.source for cell in handout.template))
+
+    def telling(pieces: Iterable[str], least: int = TELLING) -> list[str]:
+        return [x for x in pieces if len(squeezed(x)) >= least and squeezed(x) not in given]
+
     for solved, blank in zip(handout.solution, handout.template, strict=True):
         what = f"the {'model answer' if solved.answer else 'solution'} to {solved.task or 'a task'}"
-        shown = {line.strip() for line in blank.source.split("\n")}
-        lines = [x.strip() for x in solved.source.split("\n") if not is_filler(x)]
-        for block in (
-            list(run) for public, run in groupby(lines, shown.__contains__) if not public
-        ):
-            whole = squeezed("".join(block))
-            if len(whole) >= (SHORTEST if whole.startswith(b"return") else TELLING):
-                yield whole, what
-            yield from ((piece, what) for piece in passages(block) if piece not in given)
+        for lines in cut_from(solved.source, blank.source):
+            for start in range(len(lines)):
+                passages = accumulate(lines[start : start + 8], "{}\n{}".format)
+                yield from ((what, passage) for passage in telling(passages)[:1])
+            whole = "\n".join(lines)  # this is a secret even if the template has it elsewhere
+            if len(squeezed(whole)) >= (SHORTEST if whole.startswith("return") else TELLING):
+                yield what, whole
 
     folder = assignment.folder
     for path in [*folder.glob("*.py"), *folder.glob("checks/**/*.py")]:
         if path.stem != "handout" and not path.is_relative_to(folder / "checks" / "public"):
             what = f"code from {path.relative_to(folder).as_posix()}"
-            yield from ((piece, what) for piece in functions_in(path) if piece not in given)
+            yield from ((what, body) for body in telling(bodies_in(path)))
 
     if (golden := folder / "golden.json").is_file():
         text = golden.read_text("utf-8")
-        numbers = [x.encode() for x in re.findall(r"\b\d+\.\d{7}", text) if len(set(x)) > 5]
-        yield from ((x, "a value of golden.json") for x in [*numbers, squeezed(text)] if x[8:])
+        numbers = [x for x in re.findall(r"\b\d+\.\d{7}", text) if len(set(x)) > 5]
+        values = [*numbers, *telling(parts_of(json.loads(text)))]
+        yield from (("a value of golden.json", value) for value in values)
     for name, value in assignment.settings.parameters.items():
-        if len(piece := squeezed(f"{name}={value!r}")) >= 8 and piece not in given:
-            yield piece, f"the secret value of {name}"
+        yield from ((f"the secret value of {name}", x) for x in telling([f"{name} = {value!r}"], 8))
 
 
-def is_filler(line: str) -> bool:
-    return not line.strip() or re.match(r"\s*(import \w|from \S+ import )", line) is not None
+def cut_from(solved: str, blank: str) -> list[list[str]]:
+    """Each run of lines that the template lacks."""
+    shown = {line.strip() for line in blank.split("\n")}
+    lines = [line.strip() for line in solved.split("\n") if not FILLER.match(line)]
+    return [list(run) for public, run in groupby(lines, shown.__contains__) if not public]
 
 
-def passages(lines: list[str]) -> Iterator[bytes]:
-    """From each line on, as many lines as make a telling piece."""
-    for start in range(len(lines)):
-        pieces = accumulate(map(squeezed, lines[start : start + 8]))
-        yield from [piece for piece in pieces if len(piece) >= TELLING][:1]
-
-
-def functions_in(path: Path) -> Iterator[bytes]:
+def bodies_in(path: Path) -> Iterator[str]:
+    """Without their heads and docstrings, so that another name hides no copy."""
     source = path.read_text("utf-8-sig")
     for node in code.statements(source):
-        if isinstance(node, code.Definition):
-            whole = squeezed(ast.get_source_segment(source, node) or "")
-            yield from [whole] if len(whole) >= TELLING else []
+        if isinstance(node, code.Definition) and (
+            body := node.body[bool(ast.get_docstring(node)) :]
+        ):
+            yield "\n".join(source.split("\n")[body[0].lineno - 1 : node.end_lineno])
+
+
+def parts_of(value: object) -> Iterator[str]:
+    yield json.dumps(value)
+    for part in value.values() if isinstance(value, dict) else ():
+        yield from parts_of(part)
 
 
 def reaches_for_secrets(assignment: Assignment) -> Iterator[str]:
     """The places where public checks ask for what students will not have."""
-    folder = assignment.folder
-    private = {path.stem for path in folder.glob("*.py")} | {"checks"}
-    for path in sorted(folder.glob("checks/public/**/*.py")):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            match node:
-                case ast.arg(arg="golden"):
-                    needed = ["the `golden` fixture"]
-                case ast.Import() | ast.ImportFrom(level=0):
-                    start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                    names = [(start + alias.name).split(".") for alias in node.names]
-                    outside = [
-                        x for x in names if x[0] in private and x[:2] != ["checks", "public"]
-                    ]
-                    needed = [f"`{'.'.join(name)}`" for name in outside]
-                case _:
-                    continue
-            for what in needed:
-                yield (
-                    f"{path}, line {node.lineno}: a public check uses {what}, which students "
-                    "must not get. Do without it, or move the check to checks/hidden/."
-                )
+    private = "|".join(["checks.hidden", *(path.stem for path in assignment.folder.glob("*.py"))])
+    asks = re.compile(rf"^ *(?:from|import) (?:{private})\b|^def test_\w+\([^)]*\bgolden\b", re.M)
+    for path in sorted(assignment.folder.glob("checks/public/**/*.py")):
+        for text in asks.findall(path.read_text("utf-8-sig")):
+            yield (
+                f"{where(path, text)}: a public check uses `{re.split('[ (]', text)[-1]}`, which "
+                "students must not get. Do without it, or move the check to checks/hidden/."
+            )

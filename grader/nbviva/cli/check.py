@@ -1,19 +1,16 @@
 """`nbviva check`, the one command that students have."""
 
+import gc
 import os
-import subprocess
 import sys
-import time
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from nbviva.errors import InputError
 from nbviva.files import write_whole
-from nbviva.results import Check
 
 app = typer.Typer()
 
@@ -33,54 +30,35 @@ def check(
     ] = False,
 ) -> None:
     """Run your saved notebook from the top, and put the public checks to it."""
-    from nbviva.selfcheck.fresh import examine_afresh, find_notebook
-    from nbviva.selfcheck.handout import find_exam, tasks_called
+    from nbviva.examiner.pool import Desk, Job
+    from nbviva.examiner.portable import answerable
+    from nbviva.selfcheck.handout import find_exam, find_notebook, tasks_called
 
     exam = find_exam(notebook.parent if notebook else Path(), Path())
     tasks, notebook = tasks_called(task, exam), notebook or find_notebook(exam)
-    result = examine_afresh(exam, notebook, tasks)
+    with closing(Desk(answerable(exam), confined=False)) as desk:
+        desk.launch()  # the kernel's imports take longest, so ours run beside them
+        from nbviva.reports import ci, terminal, words
+        from nbviva.selfcheck import advice, saved
 
-    from nbviva.reports import ci
-    from nbviva.selfcheck import advice
+        result = desk.examine(Job(saved.read_work(exam, notebook, tasks), tasks=tasks))
 
     public = {q.id for q in exam.questions if q.task in tasks and not q.written}
     checks = [check for check in result.checks if check.id in public]
-    warnings = [] if result.problem else [*advice.warnings(exam, result, tasks)]
-    remarks = [*advice.points_left(exam, tasks), *warnings]
+    warnings = [result.problem] if result.problem else [*advice.warnings(exam, result, tasks)]
+    remarks = [*advice.points_left(exam, tasks), *(f"Warning: {text}" for text in warnings)]
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # Windows pipes lack ✓
     with ci.no_commands() if github or classroom50 else nullcontext():
-        print_outcome(checks, [*remarks, result.log])
+        terminal.print_checks(checks)
+        print(words.visible("\n".join([*remarks, result.log]).strip()))
     if junit:
         write_whole(junit, ci.junit(exam.name, checks))
     if github:
         print(*ci.annotations(os.path.relpath(notebook), checks, warnings), sep="\n")
         with Path(os.environ.get("GITHUB_STEP_SUMMARY", os.devnull)).open("ab") as summary:
             summary.write(ci.job_summary(checks, remarks).encode())
+    gc.freeze()  # or Python would spend a fifth of a second tidying up
     if classroom50:
-        write_classroom50(checks)
-    unfinished = (
-        {"grader-error"} if classroom50 else {check.status for check in checks} - {"passed"}
-    )
-    raise typer.Exit(any(check.status in unfinished for check in checks))
-
-
-def print_outcome(checks: list[Check], remarks: list[str]) -> None:
-    from nbviva.reports.terminal import print_checks
-    from nbviva.reports.words import visible
-
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # Windows pipes lack ✓
-    print_checks(checks)
-    print(*map(visible, filter(None, remarks)), sep="\n")
-
-
-def write_classroom50(checks: list[Check]) -> None:
-    from nbviva.reports import ci
-
-    log = subprocess.run(["git", "log", "-1", "--format=%ct"], capture_output=True, check=False)
-    try:
-        committed = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(int(log.stdout)))
-        write_whole(Path("result.json"), ci.classroom50(checks, os.environ, committed))
-    except (KeyError, ValueError):
-        raise InputError(
-            "--classroom50 needs a git checkout and the variables that Classroom 50's runner sets, "
-            "such as CLASSROOM and COMMIT_URL. Elsewhere, leave the option out."
-        ) from None
+        write_whole(Path("result.json"), ci.classroom50(checks))
+        raise typer.Exit(any(check.status == "grader-error" for check in checks))
+    raise typer.Exit(bool(result.problem) or any(check.status != "passed" for check in checks))

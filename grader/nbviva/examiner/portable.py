@@ -13,8 +13,9 @@ from nbviva.examiner.exam import Exam, Probe, Question
 EXAM = "checks/exam.msgpack"
 
 
-def packed(exam: Exam) -> bytes:
-    homeless = replace(exam, key="", folder="", data="", secrets=())
+def packed(exam: Exam, data: str = "data") -> bytes:
+    """`data` is where the data will lie, from the folder that holds checks/."""
+    homeless = replace(exam, key="", folder="", data=data, secrets=())
     return msgspec.msgpack.encode(homeless, order="deterministic")
 
 
@@ -26,7 +27,7 @@ def unpacked(folder: Path) -> Exam:
             f"{folder / EXAM} is damaged, or was made for another nbviva. Take a fresh copy of "
             "checks/, and run `pip install -r requirements.txt` again."
         ) from None
-    return replace(exam, folder=str(folder), data=str(folder / "data"))
+    return replace(exam, folder=str(folder), data=str(folder / exam.data))
 
 
 def public_part(exam: Exam) -> Exam:
@@ -58,7 +59,7 @@ def public_part(exam: Exam) -> Exam:
 def public_questions(exam: Exam) -> Iterator[Question]:
     for number, q in enumerate(exam.questions):
         if q.hidden:
-            yield Question(f"{q.task}:hidden:{number}", q.task, q.title, q.points, hidden=True)
+            yield Question(f"{q.task}:hidden:{number}", q.task, "", q.points, hidden=True)
         else:
             yield replace(q, where="")
 

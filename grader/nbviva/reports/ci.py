@@ -2,17 +2,30 @@
 
 import html
 import json
+import os
 import re
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from xml.etree import ElementTree
 
+from nbviva.errors import InputError
 from nbviva.reports.words import SIGNS, score, split_code, summary, visible
 from nbviva.results import Check
 from nbviva.rounding import rounded
 
 JUNIT = {"failed": "failure", "blocked": "failure", "needs-review": "skipped"}
+RUNNER = {  # the keys of Classroom 50's result that its runner gives, and their variables
+    "classroom": "CLASSROOM",
+    "assignment": "ASSIGNMENT",
+    "assignment_type": "ASSIGNMENT_TYPE",
+    "owner": "OWNER",
+    "submission": "SUBMISSION_TAG",
+    "commit": "COMMIT_URL",
+    "release": "RELEASE_URL",
+}
 MOST_ANNOTATIONS = 10  # of a level; GitHub drops the rest
 
 
@@ -61,9 +74,8 @@ def job_summary(checks: Sequence[Check], remarks: Sequence[str]) -> str:
 
     def text(words: str) -> str:
         pieces = ((html.escape(piece), code) for piece, code in split_code(words))
-        return "".join(f"<code>{x}</code>" if code else x for x, code in pieces).replace(
-            "\n", "<br>"
-        )
+        marked = "".join(f"<code>{piece}</code>" if code else piece for piece, code in pieces)
+        return marked.replace("\n", "<br>")
 
     rows = "".join(
         f"<tr><td>{SIGNS[c.status]}</td><td>{text(c.task)}</td>"
@@ -74,8 +86,14 @@ def job_summary(checks: Sequence[Check], remarks: Sequence[str]) -> str:
     return f"### {summary(checks)}\n\n<table>\n{rows}</table>\n{notes}"
 
 
-def classroom50(checks: Sequence[Check], runner: Mapping[str, str], committed: str) -> str:
-    """`runner` is its environment. Scores must be whole, so fractions make them hundredths."""
+def classroom50(checks: Sequence[Check]) -> str:
+    """Scores must be whole, so fractions make them hundredths."""
+    log = subprocess.run(["git", "log", "-1", "--format=%ct"], capture_output=True, check=False)
+    if log.returncode or {*RUNNER.values()} - {*os.environ}:
+        raise InputError(
+            "--classroom50 needs a git checkout and the variables that Classroom 50's runner sets, "
+            "such as CLASSROOM and COMMIT_URL. Elsewhere, leave the option out."
+        )
     scale = 1 if all(rounded(check.max_points).is_integer() for check in checks) else 100
     scores = [[round(rounded(x) * scale) for x in (c.points or 0, c.max_points)] for c in checks]
     tests = [
@@ -85,16 +103,11 @@ def classroom50(checks: Sequence[Check], runner: Mapping[str, str], committed: s
     ]
     result = {
         "schema": "classroom50/result/v1",
-        "classroom": runner["CLASSROOM"],
-        "assignment": runner["ASSIGNMENT"],
-        "submission": runner["SUBMISSION_TAG"],
-        "commit": runner["COMMIT_URL"],
-        "release": runner["RELEASE_URL"],
-        "review": runner.get("REVIEW_URL") or runner["COMMIT_URL"],
-        "datetime": committed,
+        **{key: os.environ[variable] for key, variable in RUNNER.items()},
+        "review": os.environ.get("REVIEW_URL") or os.environ["COMMIT_URL"],
+        "datetime": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(int(log.stdout))),
         "score": sum(earned for earned, _ in scores),
         "max-score": sum(most for _, most in scores),
         "tests": tests,
     }
-    stamped = {key.lower(): runner[key] for key in ("OWNER", "ASSIGNMENT_TYPE") if key in runner}
-    return json.dumps(result | stamped, indent=1)
+    return json.dumps(result, indent=1)

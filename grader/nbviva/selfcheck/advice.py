@@ -68,9 +68,20 @@ def out_of_order(sources: dict[int, str], notes: Sequence[str]) -> Iterator[str]
 
 def absolute_paths(sources: dict[int, str]) -> Iterator[str]:
     for number, source in sources.items():
-        for node in (node for part in code.statements(source) for node in ast.walk(part)):
-            if isinstance(node, ast.Constant) and ABSOLUTE.match(path := str(node.value)):
-                yield (
-                    f"Cell {number} names `{path[:120]}`, which the grader's computer will not "
-                    "have. Write paths from the notebook's folder, such as `data/…`."
-                )
+        for path in filter(ABSOLUTE.match, strings_in(code.statements(source))):
+            yield (
+                f"Cell {number} names `{path[:120]}`, which the grader's computer will not "
+                "have. Write paths from the notebook's folder, such as `data/…`."
+            )
+
+
+def strings_in(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """Those that can start a path, unlike the end of `folder + "/plots/loss.png"`."""
+    for node in nodes:
+        match node:
+            case ast.Constant(value=str(text)):
+                yield text
+            case ast.JoinedStr(values=[start, *_]) | ast.BinOp(left=start, op=ast.Add()):
+                yield from strings_in([start])
+            case _:
+                yield from strings_in(ast.iter_child_nodes(node))

@@ -19,6 +19,14 @@ def find_exam(*starts: Path) -> Exam:
     )
 
 
+def find_notebook(exam: Exam) -> Path:
+    named = Path(exam.folder, f"{exam.name}.ipynb")
+    found = [named] if named.is_file() else [*named.parent.glob("*.ipynb")]
+    if len(found) != 1:
+        raise InputError(f"There is no {named}. Name your notebook: `nbviva check NOTEBOOK`.")
+    return found[0]
+
+
 def tasks_called(task: str | None, exam: Exam) -> list[str]:
     tasks = [name for name in exam.settings.tasks if task is None or name.lower() == task.lower()]
     if not tasks:

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 set -euo pipefail
-cd "$(dirname "$0")"
+cd /autograder/source
 
 apt-get update
-apt-get install -y python3-pip libseccomp2
+DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends python3-pip libseccomp2
 
 # The image's own Python may be too old, so uv gets the one that the exam was prepared with.
 python3 -m pip install --target ../uv uv
