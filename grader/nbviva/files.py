@@ -1,6 +1,7 @@
-"""Writing a file whole or not at all."""
+"""Listing files, and writing one whole or not at all."""
 
 import secrets
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 
@@ -13,3 +14,10 @@ def write_whole(path: Path, content: str | bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def files_under(paths: Iterable[Path]) -> Iterator[Path]:
+    for path in paths:
+        for file in path.rglob("*") if path.is_dir() else [path]:
+            if file.is_file() and "__pycache__" not in file.parts:
+                yield file

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from nbviva.authoring.prepare import prepare
-from nbviva.authoring.samples import as_work, choose_confinement
+from nbviva.authoring.samples import choose_confinement
 from nbviva.checks import Notebook
 from nbviva.course.assignment import read_assignment
 from nbviva.course.handout import read_handout
@@ -17,7 +17,7 @@ from nbviva.examiner.pool import Desk
 from nbviva.examiner.suite import Fixtures, question_of
 from nbviva.examiner.viva import Viva
 from nbviva.intake.notebook import read_notebook
-from nbviva.intake.submission import Work
+from nbviva.intake.submission import Work, as_work
 
 
 class Debugging(Fixtures):
@@ -51,7 +51,7 @@ class Debugging(Fixtures):
             yield Viva(self.exam, run)
 
     @pytest.fixture
-    def notebook(self, request: pytest.FixtureRequest, viva: Viva) -> Iterator[Notebook]:  # type: ignore[override]
+    def notebook(self, request: pytest.FixtureRequest, viva: Viva) -> Iterator[Notebook]:
         task = request.node.get_closest_marker("task").kwargs["task"]
         viva.run.advance(viva.end_of(task))
         with viva.interview() as interview:

@@ -10,7 +10,6 @@ from nbviva.authoring.mutants import Mutant, mutants_of
 from nbviva.authoring.prepare import prepare
 from nbviva.authoring.proof import job_for
 from nbviva.authoring.rehearsal import Transcript
-from nbviva.authoring.samples import as_work
 from nbviva.checks.student import PENDING, Exchange, Interview
 from nbviva.course.assignment import Assignment
 from nbviva.course.cells import Cell
@@ -24,6 +23,7 @@ from nbviva.examiner.examples import draw_examples
 from nbviva.examiner.pool import Desk, Job, at_desk, examine_all, workers_at
 from nbviva.examiner.viva import Viva
 from nbviva.intake.notebook import Notebook
+from nbviva.intake.submission import as_work
 from nbviva.kernel.launch import why_unconfined
 
 WIDER = 10  # a survivor is tried on this many times as many examples, all drawn anew

@@ -22,7 +22,7 @@ from nbviva.course.handout import handout_path, read_handout
 from nbviva.errors import InputError
 from nbviva.examiner.exam import Exam
 from nbviva.examiner.pool import Desk, at_desk, workers_at
-from nbviva.files import write_whole
+from nbviva.files import files_under, write_whole
 
 ENGINE = ("course", "intake", "kernel", "checks", "examiner", "authoring")
 
@@ -85,13 +85,6 @@ def prepare_data(assignment: Assignment) -> tuple[Path, str]:
 def copy_into(sources: Sequence[Path], folder: Path) -> None:
     for source in sources:
         (shutil.copytree if source.is_dir() else shutil.copyfile)(source, folder / source.name)
-
-
-def files_under(paths: Iterable[Path]) -> Iterator[Path]:
-    for path in paths:
-        for file in path.rglob("*") if path.is_dir() else [path]:
-            if file.is_file() and "__pycache__" not in file.parts:
-                yield file
 
 
 def sources_of(assignment: Assignment) -> list[Path]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from nbviva.authoring.samples import as_work
 from nbviva.course.assignment import Assignment, where
 from nbviva.course.catalogue import Mistake, Variant
 from nbviva.course.cells import Cell
@@ -10,6 +9,7 @@ from nbviva.course.edits import edited, only_sections, read_catalogue, touched
 from nbviva.course.handout import Handout, handout_path
 from nbviva.examiner.exam import Exam
 from nbviva.examiner.pool import Job, examine_all
+from nbviva.intake.submission import as_work
 from nbviva.results import Check, Result
 
 BLANK, SOLUTION = "the blank template", "the solution"

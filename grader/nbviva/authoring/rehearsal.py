@@ -8,7 +8,6 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from nbviva.authoring.samples import as_work
 from nbviva.checks.student import PENDING, Exchange, Interview, Remote
 from nbviva.checks.wording import form
 from nbviva.course.assignment import Assignment, where
@@ -24,6 +23,7 @@ from nbviva.examiner.examples import draw_examples, size, spread
 from nbviva.examiner.suite import Suite
 from nbviva.examiner.viva import Viva
 from nbviva.intake.notebook import Notebook
+from nbviva.intake.submission import as_work
 from nbviva.kernel import wire
 from nbviva.kernel.launch import Launcher
 

@@ -10,11 +10,10 @@ from pathlib import Path
 from jinja2 import StrictUndefined, Template
 from msgspec.structs import replace
 
-from nbviva.authoring.prepare import files_under, prepare
+from nbviva.authoring.prepare import prepare
 from nbviva.authoring.proof import faults_in
 from nbviva.authoring.release_leaks import leaks, reaches_for_secrets
 from nbviva.authoring.release_wheel import Files, files_in, other_packages, wheel, zipped
-from nbviva.authoring.samples import as_work
 from nbviva.course.assignment import Assignment
 from nbviva.course.cells import as_ipynb
 from nbviva.course.handout import Handout, read_handout
@@ -22,7 +21,8 @@ from nbviva.errors import InputError
 from nbviva.examiner.exam import Exam
 from nbviva.examiner.pool import Job, examine_all
 from nbviva.examiner.portable import EXAM, answerable, packed, public_part, unpacked
-from nbviva.files import write_whole
+from nbviva.files import files_under, write_whole
+from nbviva.intake.submission import as_work
 from nbviva.kernel.launch import why_unconfined
 
 # Under their real names, tools would obey these files here.

@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 import nbviva
-from nbviva.authoring.prepare import files_under
+from nbviva.files import files_under
 
 Files = dict[str, bytes]  # by relative POSIX path
 

@@ -1,19 +1,15 @@
 """The synthetic sample class, and whether code may run unconfined."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from nbviva.course.assignment import Assignment
-from nbviva.course.cells import Cell, as_ipynb
+from nbviva.course.cells import as_ipynb
 from nbviva.course.edits import sample_class
 from nbviva.errors import InputError
 from nbviva.files import write_whole
 from nbviva.intake.submission import Work
 from nbviva.kernel.launch import why_unconfined
-
-
-def as_work(name: str, cells: Sequence[Cell]) -> Work:
-    return Work(name, "notebook.ipynb", {"notebook.ipynb": as_ipynb(cells).encode()})
 
 
 def write_samples(assignment: Assignment, out: Path) -> int:

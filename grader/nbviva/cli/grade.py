@@ -73,8 +73,10 @@ def grade(
         found, strays = register(bundles, students, homework, str(source))
         if not found:
             raise InputError(f"{source} holds no submissions.")
-        confined = choose_confinement(homework, works(found, homework), unconfined)
+        run_here = () if scheduler else works(found, homework)
+        confined = choose_confinement(homework, run_here, unconfined)
         exam = prepare(homework, full=full, confined=confined)
+        confined = not unconfined if scheduler else confined
         say(*exam.warnings, err=True)
         if due is not None:
             book.decide(None, Due(due), by=marker())

@@ -1,6 +1,10 @@
 """What one student handed in."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
+
+from nbviva.course.cells import Cell, as_ipynb
 
 
 class Work(Struct, frozen=True):
@@ -11,3 +15,7 @@ class Work(Struct, frozen=True):
     files: dict[str, bytes]  # by safe, relative POSIX path
     notes: tuple[str, ...] = ()  # for the student: a renamed notebook, files ignored
     problem: str | None = None  # why there is nothing to run
+
+
+def as_work(name: str, cells: Sequence[Cell]) -> Work:
+    return Work(name, "notebook.ipynb", {"notebook.ipynb": as_ipynb(cells).encode()})
