@@ -23,7 +23,7 @@ SQUARES, MEAN = "np.sum((A[:, None] - B) ** 2, axis=2)", "np.mean(y_true == y_pr
 STYLES = [
     ({}, 0),
     ({SQUARES: f"np.sqrt({SQUARES})"}, 3),
-    ({"(y_true, y_pred), 1)": "(y_pred, y_true), 1)"}, 2),
+    ({"counts[true, guess]": "counts[guess, true]"}, 2),
     ({MEAN: f"100 * {MEAN}"}, 4),
 ]
 ANSWERS = [("A mean blurs the styles.", 4), ("Ones are thin.", 1.5), ("No idea.", 0.25)]

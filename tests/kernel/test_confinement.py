@@ -193,8 +193,8 @@ def test_a_stopped_grader_leaves_no_process_or_file(tiny, exam, folder, end):
 def test_without_scoped_signals_seccomp_refuses_them():
     with subprocess.Popen(["sleep", "60"]) as bystander:
         program = (
-            "import os; from nbviva.kernel.confine import system_calls\n"
-            "system_calls(scoped_signals=False).load()\n"
+            "import os; from nbviva.kernel.confine import filter_calls\n"
+            "filter_calls(scoped_signals=False)\n"
             f"os.kill(os.getpid(), 0); print('itself'); os.kill({bystander.pid}, 15)"
         )
         ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

@@ -122,7 +122,8 @@ def compare(actual: Any, expected: Any, rtol: float, atol: float, what: str | No
         found = (as_array if np.isfinite(wanted).all() else as_shaped)(
             actual, wanted.shape, what=what
         )
-        compare_values(actual, found, wanted, ~np.isclose(found, wanted, rtol, atol), what)
+        if not (found == wanted).all():  # far quicker than `isclose`, and often enough
+            compare_values(actual, found, wanted, ~np.isclose(found, wanted, rtol, atol), what)
 
 
 def compare_values(actual: Any, found: Array, wanted: Array, wrong: Any, what: str | None) -> None:

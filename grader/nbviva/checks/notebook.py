@@ -19,7 +19,8 @@ class Notebook:
     task: str
     sources: Sequence[str]  # of the code cells that have run
     cells_of: Callable[[str], list[int] | None]  # a task's cells, as the kernel counts them
-    figures_asked: bool = False
+    output_of: Callable[[int], str]  # by the same count
+    figures_asked: bool = False  # or the output
 
     def figures(self, task: str | None = None) -> list[Figure]:
         """The figures of a task, by default this one; all of them if it has no section."""
@@ -29,6 +30,12 @@ class Notebook:
             return [read_figure(message) for message in messages]
         except (Stopped, wire.WireError, msgspec.ValidationError, TypeError):
             needs_review("The figures could not be read, so a person will look at them.")
+
+    def printed(self, task: str | None = None) -> str:
+        """The start of what each of a task's cells printed. A check inside a notebook gets none."""
+        self.figures_asked = True
+        cells = self.cells_of(task or self.task)
+        return "".join(map(self.output_of, range(len(self.sources)) if cells is None else cells))
 
     def defines(self, name: str) -> bool:
         """Whether `name` is there, and not as the template left it."""

@@ -1,5 +1,6 @@
 """The command line. Each module holds a few thin commands, which import what they need."""
 
+import gc
 import importlib
 import pkgutil
 import sys
@@ -20,6 +21,7 @@ for module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # the default spends a fifth of a short command on finding nothing
     try:
         app()
     except InputError as error:
@@ -29,3 +31,5 @@ def main() -> None:
         place = f"{error.filename}: " if error.filename else ""
         typer.echo(f"{place}{error.strerror or error}.", err=True)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python would search every module for garbage as it exits

@@ -1,5 +1,6 @@
 """Examines many submissions at once, each worker with a pytest and a fork server of its own."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -153,6 +154,7 @@ def sit_down(desk: Desk, lifeline: Connection) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the grader's to act on
     os.environ.update(ONE_THREAD)
+    gc.set_threshold(50_000)
     threading.Thread(target=leave).start()
     seat.append(desk)
 

@@ -17,6 +17,7 @@ from nbviva.examiner.causes import Causes
 from nbviva.examiner.exam import Exam, Question
 from nbviva.examiner.feedback import GRADER_ERROR, Feedback
 from nbviva.examiner.suite import Suite
+from nbviva.kernel.client import Shown
 from nbviva.kernel.line import Line
 from nbviva.kernel.run import Accident
 from nbviva.kernel.stopped import StoppedError
@@ -28,6 +29,7 @@ class Candidate(Protocol):
 
     cells: list[Cell]
     executed: list[int]
+    shown: dict[int, Shown]
 
     @property
     def accidents(self) -> list[Accident]: ...
@@ -92,7 +94,10 @@ class Viva:
                 return None
             return [count for count, cell in enumerate(ran) if cell.task == task]
 
-        return Notebook(interview, task, [cell.source for cell in ran], cells_of)
+        def output_of(count: int) -> str:
+            return self.run.shown.get(self.run.executed[count], Shown()).text
+
+        return Notebook(interview, task, [cell.source for cell in ran], cells_of, output_of)
 
     def put(self, suite: Suite, question: Question, *, diagnose: bool = True) -> Attempt:
         if question.id in self.exam.broken:

@@ -3,7 +3,6 @@
 import socket
 import struct
 from collections.abc import Callable
-from contextlib import suppress
 
 SIZE = struct.Struct("!Q")
 PATIENCE = 0.05  # seconds between looks at whether the other end still lives
@@ -21,9 +20,9 @@ class Channel:
         sock.settimeout(PATIENCE if alive else None)
 
     def send(self, message: bytes, *, hand_over: socket.socket | None = None) -> None:
+        self.move(self.sock.send, SIZE.pack(len(message)) + message)
         if hand_over:
             self.move(lambda rest: socket.send_fds(self.sock, [rest], [hand_over.fileno()]), b"+")
-        self.move(self.sock.send, SIZE.pack(len(message)) + message)
 
     def receive(self, most: float = float("inf")) -> bytearray:
         self.move(self.sock.recv_into, header := bytearray(SIZE.size))
@@ -34,7 +33,7 @@ class Channel:
         return message
 
     def take_over(self) -> socket.socket:
-        """The socket that comes before the next message."""
+        """The socket that came with the last message."""
         _, descriptors, _, _ = socket.recv_fds(self.sock, 1, 1)
         if not descriptors:
             raise EOFError
@@ -44,12 +43,13 @@ class Channel:
         rest = memoryview(buffer)
         while rest:
             try:
-                with suppress(TimeoutError):
-                    if not (moved := step(rest)):
-                        raise EOFError
-                    rest = rest[moved:]
+                moved = step(rest)
+            except TimeoutError:
+                if self.alive and self.alive():
                     continue
+                moved = 0
             except OSError:
-                raise EOFError from None
-            if not (self.alive and self.alive()):
+                moved = 0
+            if not moved:
                 raise EOFError
+            rest = rest[moved:]

@@ -6,6 +6,7 @@ import logging
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -25,8 +26,9 @@ from nbformat import NotebookNode
 from nbviva.course.assignment import MB
 from nbviva.kernel.channel import PATIENCE, Channel
 from nbviva.kernel.launch import Launcher
+from nbviva.kernel.session import Undated
 from nbviva.kernel.setup import CUT, KEPT_TEXT, Setup
-from nbviva.kernel.stopped import StoppedError
+from nbviva.kernel.stopped import LINE_CUT, StoppedError
 from nbviva.kernel.warden import Warden
 
 
@@ -97,7 +99,7 @@ class Kernel:
         self.exit_code: int | None = None
 
     async def connect(self, address: Any) -> None:
-        self.client.kc = client = AsyncKernelClient(context=self.context)
+        self.client.kc = client = AsyncKernelClient(context=self.context, session=Undated())
         client.load_connection_info(address)
         client.start_channels(stdin=False, hb=False, control=False)
         # `wait_for_ready` would sit out 200 ms. Any broadcast shows that none will be missed.
@@ -137,16 +139,14 @@ class Kernel:
 
     def post_mortem(self) -> StoppedError:
         """Close the kernel, and say why it had to go."""
+        for _ in range(0 if self.warden.breach else 100):  # a dying process shuts its line first
+            time.sleep(0.01 * self.alive())
         living = self.alive()
         self.line = self.last_line() if self.exit_code is None else 0
         code = self.close()
         if self.warden.breach:
             return StoppedError.over(self.warden.breach, self.limits)
-        return (
-            StoppedError("cut the grader's line to the kernel")
-            if living
-            else StoppedError.ended(code)
-        )
+        return StoppedError(LINE_CUT) if living else StoppedError.ended(code)
 
     def close(self) -> int:
         if self.exit_code is None:

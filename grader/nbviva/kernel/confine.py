@@ -6,6 +6,7 @@ import socket
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
+from functools import cache
 from os import O_ACCMODE, O_TRUNC, getpid
 from pathlib import Path
 
@@ -91,7 +92,15 @@ def confine(setup: Setup, rules: list[tuple[Path, AccessFS]]) -> None:
             ruleset.allow_path(path, access if path.is_dir() else access & ON_FILES)
         ruleset.restrict()
     drop_capabilities()
-    system_calls(scoped_signals=landlockpy.abi_version() >= 6).load()
+    filter_calls(scoped_signals=landlockpy.abi_version() >= 6)
+
+
+def filter_calls(*, scoped_signals: bool) -> None:
+    calls = system_calls()
+    if not scoped_signals:  # before Linux 6.12
+        answer(calls, errno.EPERM, SIGNALS, Arg(0, NE, getpid()))
+        answer(calls, errno.EPERM, "pidfd_send_signal")
+    calls.load()
 
 
 def drop_capabilities() -> None:
@@ -104,36 +113,39 @@ def drop_capabilities() -> None:
         raise OSError(ctypes.get_errno(), "capset")
 
 
-def system_calls(*, scoped_signals: bool) -> seccomp.SyscallFilter:
+def answer(calls: seccomp.SyscallFilter, code: int, names: str, *conditions: Arg) -> None:
+    for name in names.split():
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:
+            calls.add_rule(seccomp.ERRNO(code), name, *conditions)
+
+
+@cache
+def system_calls() -> seccomp.SyscallFilter:
     calls = seccomp.SyscallFilter(seccomp.ALLOW)
-
-    def answer(code: int, names: str, *conditions: Arg) -> None:
-        for name in names.split():
-            if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:
-                calls.add_rule(seccomp.ERRNO(code), name, *conditions)
-
-    answer(errno.EPERM, REFUSED)
-    answer(errno.EOPNOTSUPP, UNSUPPORTED)
-    answer(0, IGNORED)
-    answer(errno.EPERM, "prlimit64", Arg(0, NE, 0))
-    answer(0, SCHEDULING)  # zmq aborts if it is refused this for its own threads
+    answer(calls, errno.EPERM, REFUSED)
+    answer(calls, errno.EOPNOTSUPP, UNSUPPORTED)
+    answer(calls, 0, IGNORED)
+    answer(calls, errno.EPERM, "prlimit64", Arg(0, NE, 0))
+    answer(calls, 0, SCHEDULING)  # zmq aborts if it is refused this for its own threads
     for number in TOO_NEW:
         calls.add_rule(seccomp.ERRNO(errno.ENOSYS), number)
     # zmq aborts on any other refusal. A datagram socket could send without connecting.
-    answer(errno.EOPNOTSUPP, "socket socketpair", Arg(0, NE, socket.AF_UNIX))
+    answer(calls, errno.EOPNOTSUPP, "socket socketpair", Arg(0, NE, socket.AF_UNIX))
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
-        answer(errno.EOPNOTSUPP, "socket socketpair", Arg(1, MASKED_EQ, 0xF, kind))
+        answer(calls, errno.EOPNOTSUPP, "socket socketpair", Arg(1, MASKED_EQ, 0xF, kind))
     for command in (F_SETOWN, F_SETOWN_EX, F_SETLEASE):
-        answer(errno.EPERM, "fcntl", Arg(1, MASKED_EQ, INT, command))
+        answer(calls, errno.EPERM, "fcntl", Arg(1, MASKED_EQ, INT, command))
     for request in (FIOSETOWN, SIOCSPGRP):
-        answer(errno.EPERM, "ioctl", Arg(1, MASKED_EQ, INT, request))
+        answer(calls, errno.EPERM, "ioctl", Arg(1, MASKED_EQ, INT, request))
     for family in FILE_IOCTLS:
-        answer(errno.ENOTTY, "ioctl", Arg(1, MASKED_EQ, 0xFF00, family << 8))
+        answer(calls, errno.ENOTTY, "ioctl", Arg(1, MASKED_EQ, 0xFF00, family << 8))
     # Before Linux 6.2, Landlock lets a file be emptied by opening it without write access.
     for name, flags in (("open", 1), ("openat", 2)):
         for mode in (0, O_ACCMODE):
-            answer(errno.EACCES, name, Arg(flags, MASKED_EQ, O_ACCMODE | O_TRUNC, mode | O_TRUNC))
-    if not scoped_signals:  # before Linux 6.12
-        answer(errno.EPERM, SIGNALS, Arg(0, NE, getpid()))
-        answer(errno.EPERM, "pidfd_send_signal")
+            answer(
+                calls,
+                errno.EACCES,
+                name,
+                Arg(flags, MASKED_EQ, O_ACCMODE | O_TRUNC, mode | O_TRUNC),
+            )
     return calls

@@ -22,6 +22,8 @@ from nbviva.kernel.setup import Setup
 
 # Threads started before a fork hang the child, and each core has a kernel of its own anyway.
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")}
+# Imports make no garbage, and looking for it would take a fifth of their time.
+START = "import gc; gc.disable(); from {} import main; main()"
 INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONPATH")
 
 
@@ -70,7 +72,7 @@ def spawn(module: str, preload: Sequence[str], folder: Path, stdin: int) -> subp
     }
     with (folder / "log").open("ab") as log:
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", module, *preload],
+            [sys.executable, "-P", "-c", START.format(module), *preload],
             stdin=stdin,
             stdout=subprocess.DEVNULL,
             stderr=log,

@@ -6,14 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from nbviva.course.cells import Cell
+from nbviva.course.purity import is_pure
 from nbviva.kernel.client import Kernel, Shown
 from nbviva.kernel.launch import Launcher
 from nbviva.kernel.line import ForkLine, KernelLine, Line, for_one_check
 from nbviva.kernel.setup import Setup
-from nbviva.kernel.stopped import StoppedError, exhausted, raised
+from nbviva.kernel.stopped import LINE_CUT, StoppedError, exhausted, raised
 
 SELF_CHECK = re.compile(r"""check\((["'][^"']*["'])?\)\s*""")
 LEADING_BLANKS = re.compile(r"\A(?:[ \t]*\n)+")  # IPython counts lines from after these
+QUICK = 0.5  # seconds: so short a run is cheaper to repeat now and then than to fork always
 SHOW_THE_REST = "__import__('matplotlib.pyplot').pyplot.show()"
 
 
@@ -42,6 +44,7 @@ class Run:
         self.launcher, self.setup, self.files = launcher, setup, files
         self.cells = [*cells, Cell("code", SHOW_THE_REST)] if setup.script else list(cells)
         self.sources = [cell.source if cell.kind == "code" else "" for cell in self.cells]
+        self.pure = len(files) <= 1 and is_pure(self.sources)
         self.shown: dict[int, Shown] = {}
         self.fatal: list[tuple[int, Accident]] = []
         self.repeatable = True
@@ -118,19 +121,23 @@ class Run:
 
     @contextmanager
     def line(self) -> Iterator[Line]:
-        """A line to the notebook as it stands. One fork serves until a cell runs or it fails."""
+        """A line to the notebook as it stands. One serves until a cell runs or it fails."""
         if self.lost_lines < 3:  # else the notebook cuts the line each time that it is run
             self.advance(self.target)
         if self.out_of_time:
             raise StoppedError.over("submission_seconds", self.setup.limits)
         if not self.kernel or self.kernel.exit_code is not None:
-            raise StoppedError("cut the grader's line to the kernel")
+            raise StoppedError(LINE_CUT)
         self.lost_lines += 1
         if not self.open_line or self.open_line.failure:
-            self.open_line = (ForkLine if self.launcher.forks else KernelLine)(self.kernel)
+            self.open_line = (ForkLine if self.worth_a_fork() else KernelLine)(self.kernel)
         with for_one_check(self.open_line, self.setup.limits.call_seconds) as line:
             self.lost_lines = 0
             yield line
+
+    def worth_a_fork(self) -> bool:
+        """It shields the notebook from its functions, and saves a rerun if one must be stopped."""
+        return self.launcher.forks and (self.spent > QUICK or not self.pure)
 
     def close(self) -> None:
         if self.kernel:

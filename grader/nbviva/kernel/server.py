@@ -22,24 +22,11 @@ import msgspec
 from nbviva.kernel import confine
 from nbviva.kernel.channel import Channel
 from nbviva.kernel.inside import boot
+from nbviva.kernel.inside.shell import Shell
 from nbviva.kernel.setup import Setup
 
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
-LAZY = ["ipykernel.debugger", "pdb", "tornado.platform.asyncio", "encodings.idna"]
-# Fills the caches that a notebook's first figure would.
-REHEARSAL = """
-def rehearse():
-    import io, matplotlib.pyplot as plt
-    plt.plot([0, 1], label="line")
-    plt.scatter([0], [1])
-    plt.imshow([[0, 1]])
-    plt.legend()
-    plt.title("title")
-    plt.savefig(io.BytesIO())
-    plt.close()
-rehearse()
-del rehearse
-"""
+LAZY = ["ipykernel.debugger", "tornado.platform.asyncio", "encodings.idna", "bdb"]
 prctl = ctypes.CDLL(None).prctl
 
 
@@ -62,13 +49,31 @@ def main() -> None:
 def warm_up(modules: list[str]) -> None:
     for module in [*modules, *LAZY]:
         boot.preload(module)
-    boot.make_shell().run_cell(REHEARSAL)
+    _, shell = boot.make_app()
+    shell.transform_cell("pass")
+    for _ in range(2):  # the second time, Python specialises the code in place
+        draw(shell)
+    confine.system_calls()
     gc.freeze()  # or each kernel's first collection would copy every page
+    gc.enable()
+
+
+def draw(shell: Shell) -> None:
+    """Load what a notebook's first figure would."""
+    import matplotlib.pyplot as plt
+
+    plt.plot([0, 1], label="line")
+    plt.scatter([0], [1])
+    plt.imshow([[0, 1]])
+    plt.legend()
+    plt.title("title")
+    shell.format(plt.gcf())
+    plt.close()
 
 
 def run_kernel(grader: Channel, rules: list[Any]) -> None:
+    setup = msgspec.msgpack.decode(grader.receive(), type=Setup)
     with grader.take_over() as line:
-        setup = msgspec.msgpack.decode(grader.receive(), type=Setup)
         if not (pid := os.fork()):
             try:
                 grader.sock.close()
@@ -102,7 +107,3 @@ def remove(folder: Path) -> None:
     if folder.exists():  # folders without permissions, or nested past Python's reach
         subprocess.run(["chmod", "-R", "u+rwx", folder], check=False)
         subprocess.run(["rm", "-rf", folder], check=False)
-
-
-if __name__ == "__main__":
-    main()

@@ -5,6 +5,7 @@ import signal
 
 from nbviva.course.assignment import Limits
 
+LINE_CUT = "cut the grader's line to the kernel"
 OVER = {
     "cell_seconds": "ran longer than",
     "call_seconds": "ran longer than",

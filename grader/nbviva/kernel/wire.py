@@ -8,9 +8,10 @@ import math
 import numbers
 import re
 import struct
-from collections.abc import Callable, Mapping, MappingView, Set
+from collections.abc import Callable, MappingView, Set
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -68,18 +69,18 @@ def take_apart(value: Any, keep: Callable[[Any], Handle]) -> tuple[str, Any]:
     """(tag, parts). With no tag, the one part is the value in a plainer type."""
     family = type(value).__module__
     match value:
-        case list() | range() | MappingView():
-            return "list", value
         case tuple():
             return "tuple", value
+        case dict():
+            return "dict", [part for pair in value.items() for part in pair]
+        case Handle():
+            return "handle", [value.number, value.kind]
+        case list() | range() | MappingView():
+            return "list", value
         case numbers.Real() | Decimal() if not isinstance(value, numbers.Integral):
             return "", [float(value)]
         case np.generic() | np.ndarray():
             return "", [value.tolist()]
-        case Handle():
-            return "handle", [value.number, value.kind]
-        case Mapping() if isinstance(value, dict):
-            return "dict", [part for pair in value.items() for part in pair]
         case Set():
             return "set", value
         case str():
@@ -117,10 +118,10 @@ def decode(
                 return node
             raise WireError(f"a {type(node).__name__} is no part of a message")
         match node:
-            case ["array", str(dtype), list(shape)] if DTYPE.fullmatch(dtype) and fits(shape):
-                array = np.frombuffer(view, dtype, math.prod(shape), offset)
+            case ["array", str(dtype), list(shape)] if fits(dtype, *shape):
+                array = np.ndarray(shape, dtype, view, offset)
                 offset += array.nbytes
-                return array.reshape(shape).copy()
+                return array.copy()
             case ["int", str(digits)] if len(digits) < 2048:
                 return int(digits, 16)
         if depth < 0:
@@ -141,15 +142,18 @@ def decode(
         raise WireError(f"it is malformed ({type(error).__name__})") from None
 
 
-def fits(shape: list[Any]) -> bool:
+@lru_cache(maxsize=256, typed=True)
+def fits(dtype: str, *shape: Any) -> bool:
     sizes = len(shape) <= 32 and all(type(n) is int and n >= 0 for n in shape)
-    return sizes and math.prod(max(n, 1) for n in shape) <= MOST_CELLS
+    if not (sizes and DTYPE.fullmatch(dtype)):
+        raise WireError("it holds an array of no known kind")
+    return math.prod(max(n, 1) for n in shape) <= MOST_CELLS
 
 
 def put_together(tag: str, parts: list[Any], find: Callable[[Handle], Any]) -> Any:
+    if tag in SEQUENCES:
+        return SEQUENCES[tag](parts)
     match tag, parts:
-        case ("list" | "tuple" | "set", _):
-            return SEQUENCES[tag](parts)
         case "dict", _:
             return dict(zip(parts[::2], parts[1::2], strict=True))
         case "complex", [float(real), float(imaginary)]:

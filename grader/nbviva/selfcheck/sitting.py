@@ -9,6 +9,7 @@ from typing import Any
 
 from nbviva.course.assignment import Limits
 from nbviva.course.cells import Cell
+from nbviva.kernel.client import Shown
 from nbviva.kernel.inside.agent import Agent
 from nbviva.kernel.line import Line
 from nbviva.kernel.run import SELF_CHECK, Accident
@@ -29,6 +30,7 @@ class Sitting:
         idle = history.sections - {None, *(cell.task for cell in ran)}
         self.cells = [*ran, *(Cell("code", "", task=task) for task in [*idle, None])]
         self.executed: list[int] = []
+        self.shown: dict[int, Shown] = {}  # Jupyter has the output, and the kernel does not
 
     @property
     def accidents(self) -> list[Accident]:

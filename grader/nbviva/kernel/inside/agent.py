@@ -5,7 +5,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from typing import Any
 
 import numpy as np
@@ -25,23 +25,30 @@ IDLE = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "RAISE_VA
 class Agent:
     """A request is (verb, *arguments). A reply is ("value", v), ("raised", …) or a bare word."""
 
-    def __init__(self, namespace: dict[str, Any], gallery: Gallery, limits: Limits) -> None:
-        self.namespace, self.gallery, self.limits = namespace, gallery, limits
+    def __init__(
+        self,
+        namespace: dict[str, Any],
+        gallery: Gallery,
+        limits: Limits,
+        muted: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
+        self.namespace, self.gallery, self.limits, self.muted = namespace, gallery, limits, muted
         self.kept: list[Any] = []
         self.check = ExitStack()
 
     def serve(self, channel: Channel) -> None:
         with suppress(EOFError):
             while True:
-                channel.send(self.answer(channel.receive()))
+                if request := channel.receive():
+                    channel.send(self.answer(request))
+                else:
+                    self.serve_in_fork(channel)
 
-    def serve_in_fork(self, channel: Channel, mute: Callable[[], None]) -> None:
+    def serve_in_fork(self, channel: Channel) -> None:
         """Let a copy of the kernel answer; report its pid, and then how it ended."""
         with channel.take_over() as line:
-            channel.receive()
             if not (pid := os.fork()):
                 try:
-                    mute()
                     self.serve(Channel(line))
                 finally:
                     os._exit(0)
@@ -68,6 +75,7 @@ class Agent:
 
     def begin(self) -> tuple[Any, ...]:
         """With `end`, frames one check."""
+        self.check.enter_context(self.muted())
         self.check.enter_context(chance.afresh())
         self.check.enter_context(traceless(self.namespace, self.gallery))
         self.check.callback(self.kept.clear)

@@ -3,12 +3,15 @@
 Run as a program it is the stock kernel, which needs no fork, unix socket or Landlock.
 """
 
+import gc
 import os
 import socket
 import sys
 import tempfile
 import threading
+from types import SimpleNamespace
 from typing import IO, Any
+from unittest.mock import patch
 
 import matplotlib
 import msgspec
@@ -24,6 +27,7 @@ from nbviva.kernel.inside import chance, openml
 from nbviva.kernel.inside.agent import Agent
 from nbviva.kernel.inside.figures import Gallery
 from nbviva.kernel.inside.shell import Shell
+from nbviva.kernel.session import Undated
 from nbviva.kernel.setup import Setup
 
 # ipykernel imports its debugger if it can, which takes longer than the rest of its start.
@@ -49,23 +53,23 @@ class Kernel(IPythonKernel):
 
 
 class App(IPKernelApp):
-    """Its addresses go to the grader over the channel, so it keeps no connection file."""
-
     kernel_class = Kernel
 
-    def init_connection_file(self) -> None: ...
-    def write_connection_file(self, **options: Any) -> None: ...
-    def log_connection_info(self) -> None: ...
-    def init_heartbeat(self) -> None: ...
-    def load_config_file(self, *args: Any, **options: Any) -> None: ...
-    def init_extensions(self) -> None: ...
-    def init_code(self) -> None: ...
+    def open(self) -> None:
+        """`initialize`, less the command line, profiles, extensions, files and heartbeat."""
+        self.init_sockets()
+        self.init_io()
+        # For its debugger, ipykernel would look at every module, and so copy the server's pages.
+        unseen = SimpleNamespace(**vars(sys) | {"modules": {}})
+        with patch("ipykernel.ipkernel.sys", unseen):
+            self.init_kernel()
+        self.init_shell()
 
 
-def make_shell() -> Shell:
-    """The shell starts no thread and opens no socket, so a fork server can make it beforehand."""
-    shell: Shell = Shell.instance(config=Config(CONFIG), compiler_class=XCachingCompiler)
-    return shell
+def make_app() -> tuple[App, Shell]:
+    """These start no thread and open no socket, so a fork server can make them beforehand."""
+    shell = Shell.instance(config=Config(CONFIG), compiler_class=XCachingCompiler)
+    return App.instance(config=Config(CONFIG), profile_dir=shell.profile_dir), shell
 
 
 def settle(setup: Setup) -> IO[bytes]:
@@ -92,10 +96,11 @@ def settle(setup: Setup) -> IO[bytes]:
 
 
 def boot(setup: Setup, channel: Channel, progress: IO[bytes], *, forked: bool) -> None:
-    address = {"transport": "ipc", "ip": str(setup.sockets / "k")} if forked else {}
-    app = App.instance(config=Config(CONFIG), **address)
-    shell = make_shell()
-    app.initialize([])
+    app, shell = make_app()
+    if forked:
+        app.transport, app.ip = "ipc", str(setup.sockets / "k")
+    app.session = Undated()
+    app.open()
     shell.kernel, shell.parent = app.kernel, app.kernel
     shell.prepare(setup, progress)
     app.kernel.gallery = gallery = Gallery()
@@ -106,19 +111,17 @@ def boot(setup: Setup, channel: Channel, progress: IO[bytes], *, forked: bool) -
     openml.serve_offline(setup)
     chance.seed()
 
-    agent = Agent(shell.user_ns, gallery, setup.limits)
+    agent = Agent(shell.user_ns, gallery, setup.limits, shell.muted)
     channel.send(msgspec.json.encode(app.get_connection_info() | {"key": app.session.key.decode()}))
     with open(os.devnull, "w") as nowhere:  # noqa: PTH123
         os.dup2(nowhere.fileno(), 2)
-    threading.Thread(target=attend, args=(agent, channel, shell, forked), daemon=True).start()
+    threading.Thread(target=attend, args=(agent, channel), daemon=True).start()
     app.start()
 
 
-def attend(agent: Agent, channel: Channel, shell: Shell, forked: bool) -> None:
+def attend(agent: Agent, channel: Channel) -> None:
     """Answer the grader for as long as it lives, and no longer."""
     try:
-        while forked:
-            agent.serve_in_fork(channel, shell.mute)
         agent.serve(channel)
     except BaseException:
         os._exit(1)
@@ -133,6 +136,9 @@ def main() -> None:
     channel.send(token.encode())
     for module in sys.argv[1:]:
         preload(module)
+    make_app()
+    gc.freeze()
+    gc.enable()
     setup = msgspec.msgpack.decode(channel.receive(), type=Setup)
     boot(setup, channel, settle(setup), forked=False)
 
@@ -142,7 +148,3 @@ def preload(module: str) -> None:
         __import__(module)
     except ImportError:
         return  # the notebook's own import will say so, at its line
-
-
-if __name__ == "__main__":
-    main()

@@ -1,6 +1,7 @@
 """Reads the data out of each figure that the notebook shows or saves."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -84,6 +85,14 @@ def tick_labels(axis: Any) -> list[str]:
     return [tick.label1.get_text() for tick in ticks[:count]]
 
 
+def borders(regions: list[np.ndarray]) -> Iterator[np.ndarray]:
+    """Where two filled regions meet: their outlines, less the rim of the whole."""
+    corners = np.concatenate(regions).min(axis=0), np.concatenate(regions).max(axis=0)
+    for outline in regions:
+        on_rim = np.isclose(outline[:, None], corners).any(axis=(1, 2))
+        yield from (run[1:] for run in np.split(outline, np.flatnonzero(on_rim)) if len(run) > 2)
+
+
 def data_of(artist: Any, axes: Axes) -> list[tuple[str, Any]]:
     if isinstance(artist, Line2D):
         xy = np.asarray(artist.get_xydata())
@@ -92,10 +101,10 @@ def data_of(artist: Any, axes: Axes) -> list[tuple[str, Any]]:
         looks = {"points": artist.get_marker(), "lines": artist.get_linestyle()}
         return [(kind, xy) for kind, look in looks.items() if all(look != no for no in NONE)]
     if isinstance(artist, ContourSet):
-        pieces = [
-            part for path in artist.get_paths() for part in path.to_polygons(closed_only=False)
-        ]
-        if not artist.filled:
+        paths = artist.get_paths()
+        pieces = [np.asarray(xy) for path in paths for xy in path.to_polygons(closed_only=False)]
+        pieces = list(borders(pieces)) if artist.filled and pieces else pieces
+        if pieces or not artist.filled:
             return [("lines", piece) for piece in pieces]
     elif isinstance(artist, mc.PathCollection):
         xy, colours = np.asarray(artist.get_offsets()), np.asarray(artist.get_facecolor())

@@ -9,6 +9,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from subprocess import PIPE, STDOUT, Popen
 from typing import IO, Any
 
@@ -43,6 +44,16 @@ class Sink(io.TextIOBase):
 class Shell(ZMQInteractiveShell):
     line = 0  # of the top-level statement that is running
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        assert self.display_formatter
+        self.display_formatter.active_types = ["text/plain", "image/png"]
+        self.format, self.display_formatter.format = self.display_formatter.format, self.bounded
+        transformer = self.input_transformer_manager  # it is asked twice for each cell
+        transformer.transform_cell = lru_cache(1)(transformer.transform_cell)
+        for magic in ("pip", "conda", "mamba", "uv", "matplotlib", "autoreload"):
+            self.register_magic_function(lambda line: None, magic_name=magic)
+
     def prepare(self, setup: Setup, progress: IO[bytes]) -> None:
         self.setup, self.progress = setup, progress
         self.user_ns.update(setup.parameters)
@@ -50,12 +61,6 @@ class Shell(ZMQInteractiveShell):
         sys.stdout = sys.stderr = self.sink = Sink()
         sys.path.append("")  # for the student's own modules
         self.events.register("post_run_cell", self.after_cell)
-
-        assert self.display_formatter
-        self.display_formatter.active_types = ["text/plain", "image/png"]
-        self.format, self.display_formatter.format = self.display_formatter.format, self.bounded
-        for magic in ("pip", "conda", "mamba", "uv", "matplotlib", "autoreload"):
-            self.register_magic_function(lambda line: None, magic_name=magic)
         if setup.script:
             self.user_ns["__file__"] = str(setup.work / setup.script)
             sys.argv = [setup.script]
@@ -71,10 +76,18 @@ class Shell(ZMQInteractiveShell):
             over = self.sink.count > self.setup.limits.output_mb * MB
             self.display_pub.publish({"text/plain": printed} | ({CUT: ""} if over else {}))
 
-    def mute(self) -> None:
-        """In a fork, the threads that would carry output away are gone."""
-        self.display_pub.publish = lambda *args, **options: None
-        self.display_pub.clear_output = lambda *args, **options: None
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """What a check makes the code show belongs to no cell."""
+        before = self.room, self.sink.count
+        silence = dict.fromkeys(["publish", "clear_output"], lambda *args, **options: None)
+        vars(self.display_pub).update(silence)
+        try:
+            yield
+        finally:
+            self.room, self.sink.count, self.sink.held = *before, ""
+            for name in silence:
+                delattr(self.display_pub, name)
 
     def system_piped(self, cmd: str) -> None:
         """`!command`, without the terminal that IPython would open for it."""
@@ -85,6 +98,8 @@ class Shell(ZMQInteractiveShell):
                 self.sink.write(chunk.decode(errors="replace"))
 
     system = system_piped
+
+    def enable_gui(self, gui: object = None) -> None: ...
 
     def ask_exit(self) -> None:
         raise SystemExit
@@ -135,6 +150,9 @@ class Shell(ZMQInteractiveShell):
         self.showtraceback()
 
     showindentationerror = showsyntaxerror
+
+    def _format_exception_for_storage(self, *args: Any, **options: Any) -> dict[str, Any]:
+        return {}  # for a history that is not kept, IPython would spend seconds on a deep stack
 
     def show_usage_error(self, exc: BaseException) -> None:
         self.showtraceback((type(exc), exc, None))

@@ -45,7 +45,7 @@ def restorer(value: Any) -> Callable[[], object] | None:
             return lambda: value.setstate(saved)
         case np.ndarray() if value.size <= LARGEST and value.flags.writeable:
             saved = value.copy()
-            return lambda: value.shape == saved.shape and np.copyto(value, saved)
+            return lambda: np.copyto(value, saved) if value.shape == saved.shape else None
         case list() if len(value) <= LARGEST:
             saved = value[:]
             return lambda: value.__setitem__(slice(None), saved)

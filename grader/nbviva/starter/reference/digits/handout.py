@@ -5,7 +5,7 @@
 # digit, and give a new image the digit whose average is nearest. The assignment has 30 points.
 #
 # Keep the names given here, since your work is found by name. Write the functions with numpy, for
-# inputs of any size. Each `check` cell runs the public checks on the saved notebook.
+# inputs of any size. Each `check` cell puts the public checks to what you have run.
 #
 # The data are scikit-learn's 1,797 handwritten digits. Each row of `pixels` is an 8×8 image.
 
@@ -112,7 +112,8 @@ def confusion_matrix(y_true, y_pred, n_classes):
     """Shape (n_classes, n_classes): entry (i, j) counts the labels i that are predicted as j."""
     # BEGIN SOLUTION
     counts = np.zeros((n_classes, n_classes), dtype=int)
-    np.add.at(counts, (y_true, y_pred), 1)
+    for true, guess in zip(y_true, y_pred, strict=True):
+        counts[true, guess] += 1
     return counts
     # END SOLUTION
 
