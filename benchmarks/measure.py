@@ -69,6 +69,6 @@ def print_against(ours: str, costs: dict[str, list[Cost]]) -> None:
         print(
             f"| {name} | {middle(runs):.1f} ({min(seconds):.1f} to {max(seconds):.1f}) "
             f"| {max(cost.megabytes for cost in runs):.0f} "
-            f"| {middle(runs) / middle(costs[ours]):.1f} |"
+            f"| {middle(runs) / middle(costs[ours]):.2f} |"
         )
     print(flush=True)

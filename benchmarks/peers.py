@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import sqlite3
 import sys
@@ -13,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import typer
+from bare import OWN_LINES
 from classes import synthetic_class, write_class
 from measure import CORES, NBVIVA, ROOT, Command, Cost, measure, print_against, run
 from msgspec.structs import replace
@@ -20,12 +20,12 @@ from msgspec.structs import replace
 from nbviva.course.assignment import read_assignment
 from nbviva.course.cells import Cell, as_ipynb
 from nbviva.course.handout import read_handout
+from nbviva.kernel.launch import ONE_THREAD
 
 HERE = Path(__file__).parent
 PEERS = ROOT / "build" / "peers" / "bin"
 TESTS: dict[str, str] = tomllib.loads((HERE / "peer_tests.toml").read_text())
 SHARED = ("ipykernel", "nbclient", "numpy", "matplotlib", "scikit-learn")
-OWN_LINES = re.compile(r"(?m)^(from nbviva import check|check\(.*\))$")
 
 Class = dict[str, list[Cell]]
 
@@ -37,6 +37,7 @@ def install_peers() -> None:
     install = uv, "pip", "install", "-q", "--compile-bytecode", "--python", PEERS / "python"
     run(*install, "nbgrader==0.9.6", "otter-grader==7.0.0", *pins)
     os.environ["PATH"] = f"{PEERS}{os.pathsep}{os.environ['PATH']}"
+    os.environ |= ONE_THREAD  # as our kernels have it, or theirs would fight for the cores
 
 
 def plain(cells: list[Cell]) -> list[Cell]:
@@ -94,7 +95,7 @@ def otter(folder: Path, solution: list[Cell], notebooks: Class) -> Cost:
 
 def in_peers(tool: str, folder: Path, notebooks: Class) -> Cost:
     write_class({name: plain(cells) for name, cells in notebooks.items()}, folder)
-    start = PEERS / "python", HERE / "in_peers.py", tool
+    start = PEERS / "python", HERE / "bare.py", tool
     parts = ([*start, *(f"{name}.ipynb" for name in share)] for share in shares(notebooks))
     return measure(*parts, cwd=folder)
 

@@ -15,22 +15,7 @@ values = st.recursive(
     max_leaves=12,
 )
 words = "array int list set dict complex handle generator series table <f8 |O"
-tags = st.sampled_from(
-    [
-        "array",
-        "int",
-        "list",
-        "set",
-        "dict",
-        "complex",
-        "handle",
-        "generator",
-        "series",
-        "table",
-        "<f8",
-        "|O",
-    ]
-)
+tags = st.sampled_from(words.split())
 trees = st.recursive(tags | st.integers(-1, 2**40) | st.floats(), st.lists, max_leaves=12)
 
 
