@@ -36,8 +36,6 @@ def write_release(assignment: Assignment, out: Path) -> Path:
         raise InputError(f"{out} holds other files. Name a new folder, or an earlier release.")
     refuse(reaches_for_secrets(assignment))
     graded = sound_exam(assignment)
-    # A solution that has lost its markers shows only in the points that the template earns.
-    refuse(chain(*faults_in(assignment, handout, graded, {}, confined=not why_unconfined())))
     exam = public_part(sound_exam(assignment, full=True))
 
     name, content = wheel(for_students=True)
@@ -51,6 +49,8 @@ def write_release(assignment: Assignment, out: Path) -> Path:
         EXAM: packed(exam),
     }
     refuse(leaks(assignment, handout, left_in(out) | files))
+    # A solution that has lost its markers shows only in the points that the template earns.
+    refuse(chain(*faults_in(assignment, handout, graded, {}, confined=not why_unconfined())))
     # At grading's size, which is quick. The solution has passed them at full size above.
     trial = files | {EXAM: packed(answerable(public_part(graded)))}
     prove(trial, handout, graded, "with only checks/public/ at hand")

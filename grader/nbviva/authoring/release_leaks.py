@@ -18,6 +18,7 @@ from nbviva.course.handout import Handout
 
 TELLING = 32  # characters, spaces aside, from which a match is no coincidence
 SHORTEST = 12  # the same for a whole answer in one `return`
+ROUND = re.compile(r"(\d)\1{3}")  # as in 0.3333333, which tells nothing
 FILLER = re.compile(r"\s*($|import \w|from \S+ import )")
 
 
@@ -31,11 +32,10 @@ def leaks(assignment: Assignment, handout: Handout, files: Mapping[str, bytes]) 
     secrets = {squeezed(text): (what, text) for what, text in secrets_of(assignment, handout)}
     for name, content in opened(files.items()):
         text = squeezed(content)
-        shortest = TELLING if ".whl" in name else 0  # a short answer may occur in any program
-        found = dict(
-            secrets[piece] for piece in secrets if len(piece) >= shortest and piece in text
-        )
-        for what, secret in found.items():
+        found = [piece for piece in secrets if piece in text]
+        if ".whl" in name:  # a short answer may occur in any program
+            found = [x for x in found if len(x) >= TELLING or not x.startswith(b"return")]
+        for what, secret in dict(secrets[piece] for piece in found).items():
             yield f"{name} holds {what}: `{' '.join(secret.split())[:80]}`. Take it out."
 
 
@@ -73,7 +73,7 @@ def secrets_of(assignment: Assignment, handout: Handout) -> Iterator[tuple[str, 
 
     if (golden := folder / "golden.json").is_file():
         text = golden.read_text("utf-8")
-        numbers = [x for x in re.findall(r"\b\d+\.\d{7}", text) if len(set(x)) > 5]
+        numbers = [x for x in re.findall(r"\b\d+\.\d{7}", text) if not ROUND.search(x)]
         values = [*numbers, *telling(parts_of(json.loads(text)))]
         yield from (("a value of golden.json", value) for value in values)
     for name, value in assignment.settings.parameters.items():

@@ -68,20 +68,16 @@ def out_of_order(sources: dict[int, str], notes: Sequence[str]) -> Iterator[str]
 
 def absolute_paths(sources: dict[int, str]) -> Iterator[str]:
     for number, source in sources.items():
-        for path in filter(ABSOLUTE.match, strings_in(code.statements(source))):
+        for path in filter(ABSOLUTE.match, strings_in(source)):
             yield (
                 f"Cell {number} names `{path[:120]}`, which the grader's computer will not "
                 "have. Write paths from the notebook's folder, such as `data/…`."
             )
 
 
-def strings_in(nodes: Iterable[ast.AST]) -> Iterator[str]:
+def strings_in(source: str) -> list[str]:
     """Those that can start a path, unlike the end of `folder + "/plots/loss.png"`."""
-    for node in nodes:
-        match node:
-            case ast.Constant(value=str(text)):
-                yield text
-            case ast.JoinedStr(values=[start, *_]) | ast.BinOp(left=start, op=ast.Add()):
-                yield from strings_in([start])
-            case _:
-                yield from strings_in(ast.iter_child_nodes(node))
+    nodes = [node for statement in code.statements(source) for node in ast.walk(statement)]
+    ends = {node.right for node in nodes if isinstance(node, ast.BinOp)}
+    ends |= {end for node in nodes if isinstance(node, ast.JoinedStr) for end in node.values[1:]}
+    return [str(x.value) for x in nodes if isinstance(x, ast.Constant) and x not in ends]
