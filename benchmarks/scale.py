@@ -38,7 +38,11 @@ def pages(course: Path, out: Path) -> dict[str, float]:
 
 def commands(course: Path, out: Path, names: list[str]) -> dict[str, float]:
     export = course / "canvas.csv"
-    rows = ["Student,ID,Section,Digits (1)", "Points Possible,,,30", *(f"{x},{x},A," for x in names)]
+    rows = [
+        "Student,ID,Section,Digits (1)",
+        "Points Possible,,,30",
+        *(f"{x},{x},A," for x in names),
+    ]
     export.write_text("\n".join(rows))
     calls = {
         "--help": ["--help"],

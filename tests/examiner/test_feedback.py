@@ -42,3 +42,11 @@ def test_work_under_other_names_waits_for_a_person_and_is_scored_once_matched(gr
     assert statuses(result, "Q1") == {"needs-review"}
     assert [match.text for match in result.proposals] == ["`stretch(k, v)` behaves as `scale`"]
     assert marks(grade(notebook, matches=result.proposals))["Q1"] == FULL["Q1"]
+
+
+@pytest.mark.parametrize("stub", ["", "def scale(x, factor): raise NotImplementedError\n"])
+def test_a_renamed_function_waits_also_when_another_answer_calls_it(grade, stub):
+    changes = {"def scale(": f"{stub}def times(", TOTALS: "return np.cumsum(times(x, 1))"}
+    result = grade(solved(changes))
+    assert statuses(result, "Q1") == {"needs-review"}
+    assert [(match.name, match.theirs) for match in result.proposals] == [("scale", "times")]

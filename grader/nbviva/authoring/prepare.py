@@ -113,6 +113,10 @@ def draft(assignment: Assignment, key: str, data: Path, *, full: bool) -> Exam:
     sources = [cell.source for cell in handout.solution if cell.kind == "code"]
     imports = [name for source in sources for name in imported_by(source)]
     imports += ["sklearn.datasets"] if assignment.settings.openml else []
+    known_names: dict[str, list[str | None]] = {}
+    for cell in handout.solution:
+        for name in sorted(code.names(cell.source).binds) if cell.kind == "code" else []:
+            known_names.setdefault(name, []).append(cell.task)
     course, catalogue = assignment.course, read_catalogue(assignment)
     return Exam(
         key=key,
@@ -125,7 +129,7 @@ def draft(assignment: Assignment, key: str, data: Path, *, full: bool) -> Exam:
         settings=at_full_size(assignment, handout.solution) if full else assignment.settings,
         template=handout.template,
         preload=tuple(dict.fromkeys(imports)),
-        known_names=frozenset().union(*(code.names(source).binds for source in sources)),
+        known_names=known_names,
         explanations={n: x.explanation for n, x in catalogue.items() if isinstance(x, Mistake)},
     )
 

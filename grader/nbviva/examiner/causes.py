@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,7 +17,7 @@ UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 class Causes:
     cells: Sequence[Cell]  # the code cells
     accidents: Sequence[Accident]
-    known_names: frozenset[str]
+    known_names: Mapping[str, Sequence[str | None]]
 
     def accident_before(self, name: str) -> Accident | None:
         """What kept a statement that binds `name` from running."""
@@ -74,8 +74,13 @@ class Causes:
         asked = (s for s in self.definitions if s.name in self.known_names)
         return frozenset().union(*map(code.read_by, asked))
 
-    def strays(self, task: str, *, functions_only: bool) -> list[str]:
-        """Names of the student's own that may hold the task's work."""
+    def home(self, name: str, task: str) -> str:
+        """The task in which the solution sets `name`: `task`, if it is one of them."""
+        homes = [home for home in self.known_names.get(name, ()) if home]
+        return task if task in homes or not homes else homes[0]
+
+    def strays(self, name: str, task: str, *, functions_only: bool) -> list[str]:
+        """Names of the student's own that may hold the work which `name` should."""
         found: set[str] = set()
         for cell in self.of_task(task):
             found |= code.names(cell.source).defines
@@ -84,7 +89,10 @@ class Causes:
                     found |= {*code.bound_by(statement)}
             if not functions_only and code.parse(cell.source) is None:
                 found |= code.names(cell.source).binds
-        return sorted(found - self.known_names - self.helpers)
+        if functions_only:  # the stub is there, and a helper of another shape is not its rival
+            count = len(self.parameters_of(name))
+            found -= {other for other in self.helpers if len(self.parameters_of(other)) != count}
+        return sorted(found - self.known_names.keys())
 
 
 def is_import(accident: Accident) -> bool:

@@ -54,7 +54,7 @@ class Exam(Struct, frozen=True, kw_only=True):
     settings: Settings  # with the parameters and limits in force
     template: tuple[Cell, ...]
     preload: tuple[str, ...]  # the modules that the solution imports
-    known_names: frozenset[str]  # the names that the solution binds
+    known_names: dict[str, list[str | None]]  # those that the solution binds, and in which tasks
     explanations: dict[str, str]  # of the known mistakes
     questions: tuple[Question, ...] = ()
     examples: dict[str, list[bytes]] = {}

@@ -69,13 +69,14 @@ class Feedback:
         if not missing.unanswered and (accident := causes.unseen_binding()):
             return "blocked", f"`{name}` is not defined, perhaps because {accident}."
         state = "is still unanswered" if missing.unanswered else "is not defined"
-        if strays := causes.strays(self.question.task, functions_only=missing.unanswered):
+        task = causes.home(name, self.question.task)
+        if strays := causes.strays(name, task, functions_only=missing.unanswered):
             own = clipped(", ".join(f"`{stray}`" for stray in strays[:6]))
             return "needs-review", (
                 f"`{name}` {state}, but the notebook has work under other names ({own}). "
                 "A person will look at it. Use the handout's names to have it checked."
             )
-        advice = "" if missing.unanswered else f" Define it in {self.question.task}, by this name."
+        advice = "" if missing.unanswered else f" Define it in {task}, by this name."
         return "blocked", f"`{name}` {state}.{advice}"
 
     def on_mismatch(self, mismatch: Mismatch) -> str:
