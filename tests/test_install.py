@@ -163,7 +163,7 @@ def test_a_student_has_no_library_of_the_instructors_and_no_fork(student):
         ("right_with_loops", 0, "Points that only a person can give: 4 in Q3."),
         ("plain_distances", 0, "4 of 4 checks passed, 7/7 points."),
         ("half_done", 1, "You add up the rows of each class."),
-        ("blank", 1, "Still unanswered: code in Q1, code in Q2, code in Q3, the written answer"),
+        ("blank", 1, "Code is still missing in Q1, Q2, Q3."),
     ],
 )
 def test_the_workflow_gives_the_instructors_public_verdicts(student, course, sample, status, words):
@@ -172,6 +172,7 @@ def test_the_workflow_gives_the_instructors_public_verdicts(student, course, sam
     assert setup in blocks("students.md")[0]  # so the fixture has run it
     printed = student(check, sample, status, GITHUB_STEP_SUMMARY=str(summary))
     assert words in printed and words in summary.read_text()
+    assert ("A written answer is still missing in Q3." in printed) == bool(status)
 
     checks = json.loads(next(course.rglob(f"results/{sample}.json")).read_text())["checks"]
     graded = {check["title"]: (check["status"] == "passed", check["message"]) for check in checks}

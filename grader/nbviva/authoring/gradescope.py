@@ -14,13 +14,13 @@ from nbviva.files import write_whole
 from nbviva.reports.gradescope import not_graded
 
 DATA = "build/data"  # open to the student's code, which a data/ of the author's own must not be
-GRADER_MB = 128  # what is taken beside the student's kernel
+GRADER_MB = 128  # the least that is taken beside the student's kernel
 SHARE = 0.4  # of the timeout, for the student's code: half a core, less the grader's own work
 
 
 def write_autograder(assignment: Assignment, out: Path, memory_mb: int, minutes: int) -> None:
-    exam = sound_exam(assignment)
-    limits, seconds = exam.settings.limits, SHARE * 60 * minutes
+    exam, timeout = sound_exam(assignment), 60 * minutes - 20
+    limits, seconds = exam.settings.limits, SHARE * timeout
     # A container that runs out of time or memory gives the student nothing, so stop short of it.
     limits = replace(
         limits,
@@ -37,7 +37,7 @@ def write_autograder(assignment: Assignment, out: Path, memory_mb: int, minutes:
     name, content = wheel(for_students=False)
     packages = [*needs(for_students=True), *other_packages(exam.preload, for_students=False)]
     pins = [f"{package}=={metadata.version(package)}" for package in packages]
-    failure = not_graded("The grader failed, through no fault of yours.")
-    scripts = filled_in("gradescope_files", exam=exam, wheel=name, pins=pins, failure=failure)
+    values = {"exam": exam, "wheel": name, "pins": pins, "timeout": timeout}
+    scripts = filled_in("gradescope_files", **values, failure=not_graded())
     inside = {f"assignment/{path}": x for path, x in files.items()}
     write_whole(out, zipped(scripts | inside | {name: content}))

@@ -15,8 +15,8 @@ from nbviva.files import files_under
 Files = dict[str, bytes]  # by relative POSIX path
 
 NOT_FOR_STUDENTS = re.compile(r"(authoring|gradebook|review)/|cli/(?!__init__|check\.)|plugin\.py")
-STUDENTS_NEED = """hypothesis ipykernel jinja2 jupytext matplotlib msgspec nbclient nbformat numpy
-    pandas psutil pytest rich scikit-learn scipy typer"""
+INSTRUCTORS_NEED = """alembic filelock flask httpx landlockpy latex2mathml markdown-it-py
+    mdit-py-plugins nh3 openpyxl pyseccomp python-dateutil sqlalchemy tzdata waitress"""
 
 
 def files_in(folder: Path, prefix: str = "") -> Files:
@@ -38,7 +38,8 @@ def needs(*, for_students: bool) -> dict[str, str]:
     """nbviva's requirements, by name."""
     lines = [line for line in metadata.requires("nbviva") or () if "extra ==" not in line]
     named = {re.split(r"[^\w-]", line)[0]: line for line in lines}
-    return {name: named[name] for name in (STUDENTS_NEED.split() if for_students else named)}
+    spared = INSTRUCTORS_NEED.split() if for_students else []
+    return {name: line for name, line in named.items() if name not in spared}
 
 
 def other_packages(modules: Iterable[str], *, for_students: bool) -> list[str]:
@@ -65,7 +66,7 @@ def wheel(*, for_students: bool) -> tuple[str, bytes]:
     files |= {
         f"{info}/METADATA": about.encode(),
         f"{info}/WHEEL": b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        f"{info}/entry_points.txt": b"[console_scripts]\nnbviva = nbviva.cli:main\n",
+        f"{info}/entry_points.txt": b"[console_scripts]\nnbviva = nbviva.__main__:main\n",
     }
     record = [f"{name},sha256={digest(x)},{len(x)}\n" for name, x in sorted(files.items())]
     files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()

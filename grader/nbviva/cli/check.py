@@ -1,6 +1,5 @@
 """`nbviva check`, the one command that students have."""
 
-import gc
 import os
 import sys
 from contextlib import closing, nullcontext
@@ -57,7 +56,6 @@ def check(
         print(*ci.annotations(os.path.relpath(notebook), checks, warnings), sep="\n")
         with Path(os.environ.get("GITHUB_STEP_SUMMARY", os.devnull)).open("ab") as summary:
             summary.write(ci.job_summary(checks, remarks).encode())
-    gc.freeze()  # or Python would spend a fifth of a second tidying up
     if classroom50:
         write_whole(Path("result.json"), ci.classroom50(checks))
         raise typer.Exit(any(check.status == "grader-error" for check in checks))

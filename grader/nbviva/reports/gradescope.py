@@ -1,7 +1,5 @@
 """A grade as Gradescope's `results.json`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from nbviva.reports.words import count, visible
@@ -17,17 +15,17 @@ LATER: dict[str, object] = {"visibility": "after_published"}
 WITHHELD = "Run `nbviva check` for the reason. It is given here too when grades are published."
 
 
-def not_graded(why: str) -> dict[str, object]:
+def not_graded(why: str = "The grader failed, through no fault of yours.") -> dict[str, object]:
     """Gradescope demands a score."""
     text = f"This submission was NOT GRADED, and the 0 is not its mark. {why} Tell your instructor."
     return AS_TEXT | {"score": 0, "output": text, "stdout_visibility": "hidden"}
 
 
-def results(grade: Grade, safe: Result | None) -> dict[str, object]:
+def results(grade: "Grade", safe: Result | None) -> dict[str, object]:
     """Until grades are published, only the words of `safe` are shown."""
     checks = [line.check for line in grade.lines]
     if all(check.status == "grader-error" for check in checks):
-        return not_graded("The grader failed, through no fault of yours.")
+        return not_graded()
     reasons = {check.id: check.message for check in safe.checks} if safe else {}
     tests, withheld = [], [*grade.notes]
     for check in checks:
@@ -44,9 +42,7 @@ def results(grade: Grade, safe: Result | None) -> dict[str, object]:
         said.append(f"It was handed in {count(grade.late_days, 'day')} late.")
         withheld.append(f"Lateness costs {shown(grade.penalty)}.")
     if grade.status == "grader-error":
-        said.append(
-            "The grader failed on some checks, so the score is too low. Tell your instructor."
-        )
+        said.append("The grader failed on some checks, so the score is low. Tell your instructor.")
     if withheld:
         tests.append({"name": "Notes", "output": visible("\n".join(withheld)), **LATER})
     return AS_TEXT | {

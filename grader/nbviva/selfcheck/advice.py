@@ -33,8 +33,7 @@ def tally(questions: Iterable[Question]) -> str:
 
 def warnings(exam: Exam, result: Result, tasks: Sequence[str]) -> Iterator[str]:
     """What would cost marks on submission."""
-    if unanswered := [*unanswered_in(exam, result, tasks)]:
-        yield f"Still unanswered: {', '.join(unanswered)}."
+    yield from unanswered(exam, result, tasks)
     yield from result.notes
     sources = {n: cell.source for n, cell in enumerate(result.cells, 1) if cell.kind == "code"}
     yield from out_of_order(sources, result.notes)
@@ -44,15 +43,16 @@ def warnings(exam: Exam, result: Result, tasks: Sequence[str]) -> Iterator[str]:
         yield f"This is Python {own}, and the course grades with {course}. Change to {course}."
 
 
-def unanswered_in(exam: Exam, result: Result, tasks: Sequence[str]) -> Iterator[str]:
+def unanswered(exam: Exam, result: Result, tasks: Sequence[str]) -> Iterator[str]:
     blanks = {cell.source for cell in exam.template if "# YOUR CODE HERE" in cell.source}
-    statuses = {check.id: check.status for check in result.checks}
-    for task in tasks:
-        sources = [cell.source for cell in result.cells if (cell.task, cell.kind) == (task, "code")]
-        if any(x in blanks or "raise NotImplementedError" in x for x in sources):
-            yield f"code in {task}"
-        if statuses.get(f"{task}:written") == "blocked":
-            yield f"the written answer to {task}"
+    cells = (cell for cell in result.cells if cell.kind == "code")
+    stubs = {x.task for x in cells if x.source in blanks or "raise NotImplementedError" in x.source}
+    unwritten = {
+        c.task for c in result.checks if (c.id, c.status) == (f"{c.task}:written", "blocked")
+    }
+    for what, found in (("Code", stubs), ("A written answer", unwritten)):
+        if names := ", ".join(task for task in tasks if task in found):
+            yield f"{what} is still missing in {names}."
 
 
 def out_of_order(sources: dict[int, str], notes: Sequence[str]) -> Iterator[str]:

@@ -16,7 +16,6 @@ from nbviva.examiner.suite import Suite
 from nbviva.examiner.viva import Viva
 from nbviva.reports.pages import checks_html
 from nbviva.reports.words import summary
-from nbviva.results import Check
 from nbviva.selfcheck.advice import points_left
 from nbviva.selfcheck.handout import find_exam, tasks_called
 from nbviva.selfcheck.history import History
@@ -46,19 +45,21 @@ def watch() -> Callable[..., None]:
         except InputError as error:
             print(error)
             return
-        if checks := examine_live(collected(), history, tasks):
-            display({"text/html": checks_html(checks), "text/plain": summary(checks)}, raw=True)
-        for remark in points_left(exam, tasks):
-            print(remark)
+        examine_live(collected(), history, tasks)
 
     return check
 
 
-def examine_live(suite: Suite, history: History, tasks: list[str]) -> list[Check]:
+def examine_live(suite: Suite, history: History, tasks: list[str]) -> None:
     exam, gallery = suite.exam, history.gallery
     questions = [q for q in exam.questions if q.task in tasks and not (q.hidden or q.written)]
     with patch.object(gallery, "figures", dict(gallery.figures)), capture_output():
         for window in Gcf.get_all_fig_managers():  # drawn in this very cell, or kept open
             window.canvas.figure.draw_without_rendering()
             gallery.keep(window.canvas.figure)
-        return Viva(exam, Sitting(history, exam.settings.limits)).hold(suite, questions)
+        viva = Viva(exam, Sitting(history, exam.settings.limits))
+        checks = viva.hold(suite, questions)
+    if checks:
+        display({"text/html": checks_html(checks), "text/plain": summary(checks)}, raw=True)
+    for remark in [*points_left(exam, tasks), *dict.fromkeys(viva.log)]:
+        print(remark)
