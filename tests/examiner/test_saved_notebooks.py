@@ -144,11 +144,38 @@ def test_a_repeated_id_is_named(grade):
         "import asyncio\nawait asyncio.sleep(0)",
         "from IPython.display import clear_output, HTML; display(HTML('x')); clear_output()",
         "np.mean?",
+        "%config InlineBackend.figure_format = 'svg'",
+        "plt.switch_backend('Agg')",
+        "import sys, getpass; sys.stdout.reconfigure(encoding='utf-8'); getpass.getuser()",
+        "from multiprocessing import Pool\nwith Pool(2) as p: assert p.map(abs, [-1]) == [1]",
+        "from concurrent.futures import ProcessPoolExecutor as P\nP(2).submit(abs, 1).result()",
     ],
 )
 def test_magics_and_warnings_do_no_harm(grade, source):
     result = grade(with_cells(source))
     assert (marks(result), result.notes) == (FULL, ())
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "from google.colab import drive\ndrive.mount('/content/drive')",
+        "import os\nos.chdir('C:/Users/student/homework')",
+        "notes = open('/Users/student/notes.txt')",
+    ],
+)
+def test_what_only_works_on_the_students_computer_costs_nothing_beneath_it(grade, lines):
+    result = grade(solved({"import matplotlib": f"{lines}\nimport matplotlib"}))
+    assert marks(result) == FULL
+    assert "Cell 2" in said(result)
+
+
+def test_a_figure_that_is_drawn_and_never_shown_counts(grade):
+    assert marks(grade(with_cells("plt.ioff()", changes={"plt.show()": ""}))) == FULL
+
+
+def test_a_name_that_was_never_set_is_not_taken_from_a_later_task(grade):
+    assert "`w` was never set" in said(grade(solved({MEAN: "w = 1 / 0"})), "Q2")
 
 
 def test_a_variable_is_read_before_a_later_task_rebinds_it(grade):

@@ -129,9 +129,9 @@ def test_a_bad_import_is_named_as_the_cause_of_what_it_blocks(grade):
 
 
 def test_a_name_after_an_error_in_its_cell_is_blocked_with_that_cause(grade):
-    result = grade(solved({"def scale": "1 / 0\ndef scale"}))
-    assert statuses(result, "Q1") == {"blocked"}
-    assert "ZeroDivisionError" in said(result, "Q1")
+    result = grade(solved({MEAN: f"import not_installed\nn = 1 / 0\n{MEAN}"}))
+    assert statuses(result, "Q2") == {"blocked"}
+    assert "line 2 (`n = 1 / 0`) raised ZeroDivisionError" in said(result, "Q2")
 
 
 def test_much_output_is_cut_and_costs_nothing(grade):

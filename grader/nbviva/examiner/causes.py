@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from nbviva.course import code
 from nbviva.course.cells import Cell
@@ -21,16 +22,14 @@ class Causes:
 
     def accident_before(self, name: str) -> Accident | None:
         """What kept a statement that binds `name` from running."""
-        for accident in self.accidents:
-            statements = code.statements(accident.cell.source)
-            if not statements and name in code.names(accident.cell.source).binds:
-                return accident
-            for statement in statements:
-                # A failed import stops nothing but itself.
-                own = code.first_line(statement) <= accident.line <= (statement.end_lineno or 0)
-                stopped = not is_import(accident) and statement.lineno > accident.line
-                if (own or stopped) and name in code.bound_by(statement):
-                    return accident
+        for cell, group in groupby(self.accidents, lambda accident: accident.cell):
+            accidents, statements = list(group), code.statements(cell.source)
+            if not statements and name in code.names(cell.source).binds:
+                return accidents[0]
+            for statement in (s for s in statements if name in code.bound_by(s)):
+                # The cell may have gone on after the earlier ones.
+                if before := [a for a in accidents if a.line <= (statement.end_lineno or 0)]:
+                    return max(before, key=lambda accident: accident.line)
         return None
 
     def root(self, cause: str) -> str:
@@ -93,7 +92,3 @@ class Causes:
             count = len(self.parameters_of(name))
             found -= {other for other in self.helpers if len(self.parameters_of(other)) != count}
         return sorted(found - self.known_names.keys())
-
-
-def is_import(accident: Accident) -> bool:
-    return accident.statement.startswith(("import ", "from "))

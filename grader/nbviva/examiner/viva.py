@@ -68,7 +68,9 @@ class Viva:
             rebound = any(first.subject in code.names(source).binds for source in later)
             if first.check.status != "passed" and later and (rebound or not first.timed_out):
                 second = self.put(suite, question, diagnose=first.early)
-                if second.check.status == "passed" or (first.early and second.subject):
+                # Where several tasks set the name, its last value is another task's.
+                own = len({*self.exam.known_names.get(first.subject or "", ())}) <= 1
+                if second.check.status == "passed" or (first.early and own and second.subject):
                     attempts[question.id] = second
         wrong = {a.subject for a in attempts.values() if a.check.status == "failed"}
         return [resting(q, attempts[q.id], wrong) for q in questions]

@@ -62,6 +62,7 @@ def spawn(module: str, preload: Sequence[str], folder: Path, stdin: int) -> subp
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "HOME": str(folder),
         "USERPROFILE": str(folder),
+        "USER": "student",
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",

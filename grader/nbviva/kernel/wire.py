@@ -8,6 +8,8 @@ import math
 import numbers
 import re
 import struct
+from array import ArrayType
+from collections import deque
 from collections.abc import Callable, MappingView, Set
 from dataclasses import dataclass
 from decimal import Decimal
@@ -75,7 +77,7 @@ def take_apart(value: Any, keep: Callable[[Any], Handle]) -> tuple[str, Any]:
             return "dict", [part for pair in value.items() for part in pair]
         case Handle():
             return "handle", [value.number, value.kind]
-        case list() | range() | MappingView():
+        case list() | range() | MappingView() | deque() | ArrayType():
             return "list", value
         case numbers.Real() | Decimal() if not isinstance(value, numbers.Integral):
             return "", [float(value)]

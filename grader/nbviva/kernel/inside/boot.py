@@ -9,21 +9,20 @@ import socket
 import sys
 import tempfile
 import threading
+from functools import cache
 from types import SimpleNamespace
 from typing import IO, Any
 from unittest.mock import patch
 
-import matplotlib
 import msgspec
 from ipykernel.compiler import XCachingCompiler
 from ipykernel.ipkernel import IPythonKernel
 from ipykernel.kernelapp import IPKernelApp
 from traitlets.config import Config
 
-import nbviva
 from nbviva.course.assignment import MB
 from nbviva.kernel.channel import Channel
-from nbviva.kernel.inside import chance, openml
+from nbviva.kernel.inside import chance, habits, openml
 from nbviva.kernel.inside.agent import Agent
 from nbviva.kernel.inside.figures import Gallery
 from nbviva.kernel.inside.shell import Shell
@@ -36,7 +35,6 @@ sys.modules["debugpy"] = None  # type: ignore[assignment]
 CONFIG = {
     "HistoryManager": {"enabled": False},
     "IPKernelApp": {"capture_fd_output": False, "log_level": 50},
-    "InlineBackend": {"print_figure_kwargs": {"bbox_inches": None}},  # "tight" draws twice
     "InteractiveShell": {"cache_size": 0, "colors": "nocolor"},
     "Kernel": {"_execute_sleep": 0.0},
 }
@@ -66,9 +64,11 @@ class App(IPKernelApp):
         self.init_shell()
 
 
+@cache
 def make_app() -> tuple[App, Shell]:
     """These start no thread and open no socket, so a fork server can make them beforehand."""
     shell = Shell.instance(config=Config(CONFIG), compiler_class=XCachingCompiler)
+    habits.accommodate()
     return App.instance(config=Config(CONFIG), profile_dir=shell.profile_dir), shell
 
 
@@ -105,9 +105,6 @@ def boot(setup: Setup, channel: Channel, progress: IO[bytes], *, forked: bool) -
     shell.prepare(setup, progress)
     app.kernel.gallery = gallery = Gallery()
 
-    # Whatever window the student's own computer opens, figures are drawn inline here.
-    matplotlib.use = lambda *args, **options: None
-    nbviva.check = lambda *args, **options: None
     openml.serve_offline(setup)
     chance.seed()
 

@@ -49,6 +49,8 @@ class Gallery:
         self.cell += 1
 
     def made_by(self, cells: list[int] | None) -> list[bytes]:
+        for manager in Gcf.get_all_fig_managers():  # drawn, and not yet shown
+            self.keep(manager.canvas.figure)
         return [content for cell, content in self.figures if cells is None or cell in cells]
 
 

@@ -9,11 +9,13 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from subprocess import PIPE, STDOUT, Popen
 from typing import IO, Any
 
 from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.pylabtools import print_figure
+from matplotlib.figure import Figure
 
 from nbviva.course import code
 from nbviva.course.assignment import MB
@@ -38,6 +40,7 @@ class Sink(io.TextIOBase):
     def fileno(self) -> int:
         return 1
 
+    def reconfigure(self, **options: object) -> None: ...
     def close(self) -> None: ...
 
 
@@ -48,6 +51,7 @@ class Shell(ZMQInteractiveShell):
         super().__init__(**options)
         assert self.display_formatter
         self.display_formatter.active_types = ["text/plain", "image/png"]
+        self.png = self.display_formatter.formatters["image/png"]
         self.format, self.display_formatter.format = self.display_formatter.format, self.bounded
         transformer = self.input_transformer_manager  # it is asked twice for each cell
         transformer.transform_cell = lru_cache(1)(transformer.transform_cell)
@@ -66,6 +70,8 @@ class Shell(ZMQInteractiveShell):
             sys.argv = [setup.script]
 
     def bounded(self, *args: Any, **options: Any) -> Any:
+        # Whichever format the notebook chose. A tight box would draw each figure twice.
+        self.png.for_type(Figure, partial(print_figure, bbox_inches=None, base64=True))
         data, metadata = self.format(*args, **options)
         self.room -= sum(len(content) for content in data.values())
         return (data, metadata) if self.room >= 0 else ({CUT: ""}, {})
@@ -114,16 +120,18 @@ class Shell(ZMQInteractiveShell):
         if self.setup.script:  # a program's figures stay open until it shows them
             self.events.callbacks["post_execute"].clear()
         nodes = [part for node in nodelist for part in self.rewritten(node)]
+        broken = False
         for node in nodes:
+            if broken and not isinstance(node, ast.Import | ast.ImportFrom | code.Definition):
+                continue  # it could work on stale values
             self.line = code.first_line(node)
             self.progress.seek(0)
             self.progress.write(b"%8d" % self.line)
             shown = interactivity if node is nodes[-1] else "none"
             failed = await super().run_ast_nodes([node], cell_name, shown, **options)
-            # A missing package costs what needs it, and not the imports beneath it.
-            if failed and not isinstance(node, ast.Import | ast.ImportFrom):
-                return True
-        return False
+            # A missing package, drive or folder costs what needs it, and not what stands beneath.
+            broken |= failed and not isinstance(node, ast.Import | ast.ImportFrom | ast.Expr)
+        return broken
 
     def rewritten(self, node: ast.stmt) -> Iterator[ast.stmt]:
         """One import a statement, and after an assignment to a parameter, its value in force."""
