@@ -19,7 +19,7 @@ STUDENT = "synthetic0001"
 
 
 def pages(course: Path, out: Path) -> dict[str, float]:
-    command = [NBVIVA, "review", "--no-browser", "--out", out]
+    command = [NBVIVA, "review", "--no-browser", out]
     start = time.perf_counter()
     with subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
@@ -50,7 +50,7 @@ def commands(course: Path, out: Path, names: list[str]) -> dict[str, float]:
         "extend": ["extend", out, STUDENT, 2],
         "mark": ["mark", out, STUDENT, "Q3", 4],
         "export canvas": ["export", "canvas", out, export],
-        "similar": ["similar", "--out", out],
+        "similar": ["similar", out],
     }
     seconds = {name: measure([NBVIVA, *x], cwd=course).seconds for name, x in calls.items()}
     shutil.rmtree(out / "feedback")

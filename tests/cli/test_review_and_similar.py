@@ -21,7 +21,7 @@ def book(tmp_path):
 
 
 def call(command, book, *more):
-    return [NBVIVA, command, book.assignment.folder, "--out", book.folder, *more]
+    return [NBVIVA, command, book.folder, *more]
 
 
 def test_review_serves_until_stopped_and_leaves_the_reports_current(book):

@@ -10,27 +10,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
 from nbviva.cli.grades_folder import default_out, marker
-from nbviva.cli.options import AssignmentArgument, find_assignment
-from nbviva.errors import InputError
+from nbviva.cli.options import find_assignment
 
 if TYPE_CHECKING:
-    from nbviva.course.assignment import Assignment
     from nbviva.gradebook import Gradebook
 
 app = typer.Typer()
 
-Out = Annotated[
-    Path | None, Option(help="The folder that `grade` wrote.", show_default="grades/ASSIGNMENT")
+Grades = Annotated[
+    Path | None,
+    Argument(metavar="[DIR]", help="The folder that `grade` wrote, or the assignment's own."),
 ]
 
 
 @app.command()
 def review(
-    assignment: AssignmentArgument = None,
-    out: Out = None,
+    folder: Grades = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 0,
     browser: Annotated[bool, Option(help="Open the pages in the browser.")] = True,
 ) -> None:
@@ -40,11 +38,10 @@ def review(
     from nbviva.course.handout import read_handout
     from nbviva.review.server import serving
 
-    homework = find_assignment(assignment)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
-        _gradebook(homework, out) as book,
-        serving(book, read_handout(homework), marker(), port) as address,
+        _gradebook(folder) as book,
+        serving(book, read_handout(book.assignment), marker(), port) as address,
         suppress(KeyboardInterrupt),
     ):
         typer.echo(f"Mark at {address}\nEach mark is saved at once. Stop with Ctrl+C.")
@@ -57,8 +54,7 @@ def review(
 
 @app.command()
 def similar(
-    assignment: AssignmentArgument = None,
-    out: Out = None,
+    folder: Grades = None,
     top: Annotated[int, Option(min=1, help="How many pairs to show.")] = 50,
 ) -> None:
     """Rank pairs of submissions that share unusual work. No mark changes."""
@@ -68,9 +64,8 @@ def similar(
     from nbviva.review.evidence import similar_html
     from nbviva.review.similarity import similar_pairs
 
-    homework = find_assignment(assignment)
-    with _gradebook(homework, out) as book:
-        handout = read_handout(homework)
+    with _gradebook(folder) as book:
+        handout = read_handout(book.assignment)
         work = ((student.id, book.result(student.id).cells) for student in book.students())
         pairs = similar_pairs(work, handout.template + handout.solution)
         write_whole(page := book.folder / "similar.html", similar_html(book, pairs, top))
@@ -79,10 +74,9 @@ def similar(
     typer.echo(f"{count(len(pairs), 'pair')} worth a look. See {page}")
 
 
-def _gradebook(homework: Assignment, out: Path | None) -> Gradebook:
+def _gradebook(folder: Path | None) -> Gradebook:
     from nbviva.gradebook import Gradebook
 
-    book = Gradebook(out or default_out(homework))
-    if book.name != homework.name:
-        raise InputError(f"{book.folder} holds the grades of {book.name}. Name that assignment.")
-    return book
+    if folder is None or (folder / "assignment.toml").exists():
+        folder = default_out(find_assignment(folder))
+    return Gradebook(folder)
