@@ -140,7 +140,7 @@ MAX_EPOCHS = 1000
 from perceptron import make_separable, split
 
 # %%
-rng = np.random.default_rng(240)
+rng = np.random.default_rng(44)
 
 # BEGIN SOLUTION: set set_a and set_b
 X_a, y_a, target_a = make_separable(100, rng)
@@ -186,7 +186,7 @@ def plot_boundary(parts, w):
     _, ax = plt.subplots(figsize=(6, 4.5))
     ax.scatter(*X_train[:, 1:].T, c=y_train, cmap="coolwarm", marker="o", label="training")
     ax.scatter(*X_test[:, 1:].T, c=y_test, cmap="coolwarm", marker="x", label="test")
-    x1 = np.array([-1.1, 1.1])
+    x1 = np.array([-3.5, 3.5])
     ax.plot(x1, -(w[0] + w[1] * x1) / w[2], "k", label="boundary")
     ax.set(xlim=x1, ylim=x1, xlabel="x₁", ylabel="x₂")
     ax.set_title(f"{len(y_train)} training and {len(y_test)} test points; red is +1")

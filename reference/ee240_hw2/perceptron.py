@@ -17,10 +17,8 @@ def make_separable(n: int, rng: np.random.Generator) -> tuple[Matrix, Vector, Ve
 
     The shapes are (n, 3), (n,) and (3,). All randomness comes from rng.
     """
-    X = np.column_stack([np.ones(n), rng.uniform(-1, 1, (n, 2))])
-    # A line through the centre of the points leaves some on either side.
-    normal = rng.normal(size=2)
-    w = np.append(-normal @ X[:, 1:].mean(axis=0), normal)
+    X = np.column_stack([np.ones(n), rng.normal(size=(n, 2))])
+    w = rng.normal(size=3)
     return X, sign(X @ w), w
 
 

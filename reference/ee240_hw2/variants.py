@@ -107,10 +107,10 @@ def split_in_place(X: Matrix, y: Vector, train_fraction: float, rng: Any) -> Any
 
 
 @variant("make_separable")
-def gaussian_points(n: int, rng: np.random.Generator) -> Any:
-    """Normal points, integer labels, and any w, so that a set may have one class."""
-    w = rng.normal(size=3)
-    X = np.c_[np.ones(n), rng.normal(size=(n, 2))]
+def points_in_a_square(n: int, rng: np.random.Generator) -> Any:
+    """Uniform points, integer labels, and a line through their centre."""
+    X, normal = np.c_[np.ones(n), rng.uniform(0, 10, (n, 2))], rng.normal(size=2)
+    w = np.append(-normal @ X[:, 1:].mean(axis=0), normal)
     return X, np.where(X @ w >= 0, 1, -1), w
 
 
@@ -137,14 +137,14 @@ BOUNDARY = 'ax.plot(x1, -(w[0] + w[1] * x1) / w[2], "k", label="boundary")'
 boundary_as_contour = Variant(
     "The boundary as the contour of the predicted class.",
     {
-        BOUNDARY: "a, b = np.meshgrid(*[np.linspace(-1.1, 1.1, 100)] * 2)\n"
+        BOUNDARY: "a, b = np.meshgrid(*[np.linspace(-3.5, 3.5, 100)] * 2)\n"
         "    ax.contour(a, b, sign(w[0] + w[1] * a + w[2] * b), [0])"
     },
 )
 boundary_as_regions = Variant(
     "The two predicted classes as shaded regions, and no line.",
     {
-        BOUNDARY: "a, b = np.meshgrid(*[np.linspace(-1.1, 1.1, 100)] * 2)\n"
+        BOUNDARY: "a, b = np.meshgrid(*[np.linspace(-3.5, 3.5, 100)] * 2)\n"
         "    ax.contourf(a, b, sign(w[0] + w[1] * a + w[2] * b), alpha=0.2)"
     },
 )

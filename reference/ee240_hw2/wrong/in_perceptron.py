@@ -15,7 +15,7 @@ labels_zero_and_one = Mistake(
 fixed_target = Mistake(
     "H2.2a",
     "Your w is the same for every generator. Draw it from `rng`.",
-    {"np.append(-normal @ X[:, 1:].mean(axis=0), normal)": "np.array([0.1, 1.0, -1.0])"},
+    {"w = rng.normal(size=3)": "w = np.array([0.1, 1.0, -1.0])"},
 )
 unseeded = Mistake(
     "H2.2a",
@@ -25,7 +25,7 @@ unseeded = Mistake(
 )
 one_set_for_both = Mistake(
     "H2.2a",
-    "`set_a` and `set_b` have points in common. Make a new set of 100 points for each.",
+    "Your two sets have points in common. Make a new set of 100 points for each.",
     {"split(X_b, y_b,": "split(X_a, y_a,"},
 )
 

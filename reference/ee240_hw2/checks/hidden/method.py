@@ -104,10 +104,12 @@ def explain_model(student, name):
     model, (C, gamma) = read_model(student, name)
     total, intercept = abs(as_array(model.dual_coef_)).sum(), abs(as_number(model.intercept_))
     n_rows = as_array(model.shape_fit_)[0]
+    # At a tiny C all kernels give the same α, so a γ that is left out must be seen as such.
+    left_out = model.kernel == "rbf" and isinstance(model.gamma, str)
     for sets, (in_rows, parts) in product(own_sets(student), FINAL_FITS):
         if n_rows != np.isin(sets.part, parts).sum():
             continue
-        for in_kernel, kernel in kernels(name, gamma):
+        for in_kernel, kernel in kernels(name, gamma)[left_out:]:
             machine = fit(sets, parts, kernel, C)
             same_intercept = np.isclose(intercept, abs(machine.intercept), 0.01, 0.01)
             if same_intercept and np.isclose(total, machine.alpha.sum(), 0.002, 0):

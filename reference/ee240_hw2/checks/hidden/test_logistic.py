@@ -111,7 +111,7 @@ def test_descent_iterates(student, notebook, problem, step, n_steps):
     actual = student.fit_logistic(X, y, step, n_steps)
     expected = logistic.fit_logistic(X, y, step, n_steps)
     # Where a wrong gradient vanishes at the start, staying there shows nothing either way.
-    assume(as_array(actual).any() or on_own_gradient().any())
+    assume(as_array(actual).any() or not expected.any() or on_own_gradient().any())
     assert_follows(actual, expected, on_own_gradient, rtol=1e-5, atol=1e-8)
 
 
