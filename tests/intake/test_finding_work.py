@@ -230,3 +230,9 @@ def test_a_missing_or_torn_download_is_named(take, tmp_path):
     (tmp_path / "torn.zip").write_bytes(zipped({"a.ipynb": DONE})[:-30])
     with pytest.raises(InputError, match=r"torn\.zip` is not a sound zip"):
         take(None, "torn.zip")
+
+
+def test_the_assignments_data_is_not_read_from_each_clone(take, tmp_path):
+    write(tmp_path / "build/hw1", {"data/table.csv": "1"})
+    works = take({"s1/hw1.ipynb": DONE, "s1/data/table.csv": "2", "s1/data/own.csv": "3"})
+    assert sorted(works["s1"].files) == ["data/own.csv", "hw1.ipynb"]

@@ -1,8 +1,7 @@
 """The command line. Each module holds a few thin commands, which import what they need."""
 
 import gc
-import importlib
-import pkgutil
+import importlib.util
 import sys
 
 import typer
@@ -15,9 +14,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in pkgutil.iter_modules(__path__):
-    if commands := getattr(importlib.import_module(f"{__name__}.{module.name}"), "app", None):
-        app.add_typer(commands)
+for name in ("grade", "review", "corrections", "export", "author", "release", "check"):
+    if importlib.util.find_spec(module := f"{__name__}.{name}"):  # a student has only the last
+        app.add_typer(importlib.import_module(module).app)
 
 
 def main() -> None:

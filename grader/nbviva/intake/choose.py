@@ -92,6 +92,7 @@ def read_work(student: str, files: list[File], assignment: Assignment) -> Work:
         for file in files
         if not file.refused and file.path not in folders and file.path.is_relative_to(home)
         if file.path in needed or not is_program(file.path)
+        if not _came_with_it(file.path.relative_to(home), assignment)
     }
     if away := [c.path for c in rest if not c.path.is_relative_to(home) and chosen.uses(c)]:
         notes.append(f"Only the notebook's own folder is used, which leaves out {_listed(away)}.")
@@ -99,6 +100,11 @@ def read_work(student: str, files: list[File], assignment: Assignment) -> Work:
         raise InputError(f"`{chosen.path}` is both a file and a folder. Hand it in again.")
     name = chosen.path.name
     return Work(student, name, beside | {name: chosen.content}, tuple(notes[-10:]))
+
+
+def _came_with_it(path: PurePosixPath, assignment: Assignment) -> bool:
+    """A cloned release holds the data, which can be large. Grading uses the instructor's."""
+    return path.parts[0] == "data" and (assignment.build / path).is_file()
 
 
 def _unpacked(files: list[File], limits: Limits) -> list[File]:

@@ -44,7 +44,8 @@ class Run:
         self.launcher, self.setup, self.files = launcher, setup, files
         self.cells = [*cells, Cell("code", SHOW_THE_REST)] if setup.script else list(cells)
         self.sources = [cell.source if cell.kind == "code" else "" for cell in self.cells]
-        self.pure = len(files) <= 1 and is_pure(self.sources)
+        modules = [name for name in files if name.endswith(".py") and name != setup.script]
+        self.pure = not modules and is_pure(self.sources)
         self.shown: dict[int, Shown] = {}
         self.fatal: list[tuple[int, Accident]] = []
         self.repeatable = True
