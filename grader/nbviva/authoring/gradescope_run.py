@@ -80,9 +80,10 @@ def explained(desk: Desk, work: Work, result: Result, started: float) -> Result 
     hidden checks, or secret parameters.
     """
     exam, limits = desk.exam, desk.exam.settings.limits
-    seconds = limits.submission_seconds - (time.monotonic() - started)
+    taken = time.monotonic() - started
+    seconds = limits.submission_seconds - taken
     lost = any(not c.hidden and c.status in ("failed", "blocked") for c in result.checks)
-    if exam.settings.parameters or seconds < 1 or not (lost or result.notes):
+    if exam.settings.parameters or seconds < taken or not (lost or result.notes):
         return None
     settings = replace(exam.settings, limits=replace(limits, submission_seconds=seconds))
     desk.suite.exam = answerable(public_part(replace(exam, settings=settings)))
