@@ -150,8 +150,12 @@ confusion_transposed = Mistake(
 )
 true_labels_as_captions = Mistake(
     "ELM.1",
-    "Your images carry their true labels. Show the predicted ones, so that the errors can be seen.",
-    {"show_images(test_images, linear_predicted,": "show_images(test_images, y_test,"},
+    "Your images carry their true labels in place of the predicted ones, so no error can be seen.",
+    {
+        "test_images, linear_predicted,": (
+            'test_images, map("pred {}, true {}".format, y_test, linear_predicted),'
+        )
+    },
 )
 images_transposed = Mistake(
     "ELM.1",
@@ -163,6 +167,12 @@ table_transposed = Mistake(
     "ELM.3",
     "Your table has a row for each σ. It needs a row for each C, and a column for each σ.",
     {"y_test, Cs, sigmas)": "y_test, Cs, sigmas).T"},
+)
+labels_of_another_pair = Mistake(
+    "ELM.3",
+    "`best_predicted` is not what the machine predicts with `best_C` and `best_sigma`. Train once "
+    "more with that pair: after a search, the last fit is seldom the best.",
+    {"X_train, best_sigma)": "X_train, sigmas[-1])"},
 )
 letters_divided_by_255 = Mistake(
     "ELM.4",

@@ -54,6 +54,13 @@ def rbf_by_cdist(A: Any, B: Any, sigma: float) -> Any:
     return np.exp(-cdist(A, B, "sqeuclidean") / sigma)
 
 
+@variant("rbf_kernel")
+def rbf_by_rows(A: Any, B: Any, sigma: float) -> Any:
+    """One loop, over the rows of A."""
+    norms = np.sum(B * B, axis=1)
+    return np.array([np.exp(-(u @ u + norms - 2 * (B @ u)) / sigma) for u in A])
+
+
 def looped_rbf(A: Any, B: Any, sigma: float) -> Any:
     K = np.zeros((len(A), len(B)))
     for i in range(len(A)):
@@ -103,6 +110,14 @@ def confusion_display(y_true: Any, y_pred: Any, title: str) -> None:
 
 
 grid_of_subplots = Variant("Subplots in negative, and no `plt.show()`.", {"show_images": subplots})
+captions_with_both_labels = Variant(
+    "Each caption has the true label too.",
+    {
+        "test_images, linear_predicted,": (
+            'test_images, map("T:{} P:{}".format, y_test, linear_predicted),'
+        )
+    },
+)
 grid_as_mosaic = Variant("One large image, with gaps.", {"show_images": mosaic})
 confusion_by_sklearn = Variant(
     "scikit-learn's plot of shares.", {"show_confusion": confusion_display}
@@ -136,5 +151,23 @@ split_seen_in_figure_only = Variant(
     {
         "default_rng(0).permutation": "default_rng(2024).permutation",
         'wrong, "Letters")': 'wrong, "Letters")\ndel order, train, test, L_train, L_test',
+    },
+)
+single_precision = Variant(
+    "All images as float32.",
+    {
+        "train_pixels / 255, test_pixels / 255": (
+            "np.float32(train_pixels) / 255, np.float32(test_pixels) / 255"
+        ),
+        "np.eye(len(K)) / C": "np.eye(len(K), dtype=K.dtype) / C",
+        "np.eye(n_classes)": "np.eye(n_classes, dtype=np.float32)",
+        "order = np": "letter_pixels = np.float32(letter_pixels)\norder = np",
+    },
+)
+labels_only_printed = Variant(
+    "The best pair's labels are printed, and kept in no variable.",
+    {
+        "best_predicted": "labels",
+        "print(labels)": "print(labels)\ndel labels",
     },
 )

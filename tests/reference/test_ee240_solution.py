@@ -15,7 +15,6 @@ from scipy.special import expit
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.svm import SVC
-from threadpoolctl import threadpool_limits
 
 ROOT = Path(__file__).parents[2]
 HOMEWORK = ROOT / "reference" / "ee240_hw2"
@@ -31,12 +30,6 @@ def hw():
         modules = {n: importlib.import_module(n) for n in ("logistic", "perceptron", "xor", "svm")}
         goldens = SimpleNamespace(**runpy.run_path(str(HOMEWORK / "goldens.py")))
     return SimpleNamespace(**modules, goldens=goldens)
-
-
-@pytest.fixture(autouse=True, scope="module")
-def one_thread():
-    with threadpool_limits(1):  # beside other tests, more threads only spin
-        yield
 
 
 @pytest.fixture(scope="module")

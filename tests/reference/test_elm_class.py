@@ -1,19 +1,11 @@
 """The ELM lab's sample class gets the marks that the rubric gives, and is told why."""
 
-import json
-import shutil
-import subprocess
-import sysconfig
 from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-LAB = ROOT / "reference" / "elm_lab"
-
 # For each submission: its marks in ELM.1 to ELM.4, and the mistakes that its feedback names.
 EXPECTED = {
-    "all_right": ([30, 20, 30, 20], set()),
     "right_with_loops": ([30, 20, 30, 20], set()),
     "right_with_libraries": ([30, 20, 30, 20], set()),
     "elm_script": ([30, 20, 30, 20], set()),
@@ -37,19 +29,10 @@ EXPECTED = {
 }
 
 
-def nbviva(*arguments):
-    program = shutil.which("nbviva", path=sysconfig.get_path("scripts"))
-    run = subprocess.run([program, *arguments], capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-
-
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
-    submissions, out = tmp_path_factory.mktemp("submissions"), tmp_path_factory.mktemp("grades")
-    nbviva("samples", LAB, "--out", submissions)
-    shutil.copy(ROOT / "tests" / "fixtures" / "elm_script.py", submissions)
-    nbviva("grade", LAB, submissions, "--out", out)
-    return {path.stem: json.loads(path.read_bytes()) for path in out.glob("results/*.json")}
+def results(grade_samples):
+    script = Path(__file__).parents[1] / "fixtures" / "elm_script.py"
+    return grade_samples("elm_lab", script).results
 
 
 def test_every_submission_has_expected_marks(results):

@@ -26,7 +26,8 @@ def outlines(X):
 def rows_by_outline(data):
     images, labels = mnist(data)
     rows = np.flatnonzero(np.isin(labels, (4, 9)))
-    return dict(zip(outlines(images[rows]), rows, strict=True))
+    parts = np.array_split(rows, 32)  # all at once they take 100 MB more
+    return dict(zip((x for part in parts for x in outlines(images[part])), rows, strict=True))
 
 
 def rows_of(data, X):

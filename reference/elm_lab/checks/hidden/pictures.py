@@ -12,6 +12,10 @@ DIGIT, LETTER = (28, 28), (20, 16)
 KNOWN_SHAPES = (DIGIT, LETTER, LETTER[::-1], (10, 10), (26, 26))
 WIDEST_GAP = 8
 
+LABEL = r"(?: LABEL)?[\s:=]*(\d+|[A-Z])\b"
+PREDICTED = rf"\b(?:PRED[A-Z]*\b|P[:=]){LABEL}"
+TRUE = rf"\b(?:TRUE\b|ACTUAL\b|REAL\b|T[:=]){LABEL}"
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -20,8 +24,10 @@ class Picture:
     in_mosaic: bool = False  # then its caption is known only by the order of writing
 
     def says(self, label):
-        """Whether the label is a word of the caption, which may hold the true label as well."""
-        words = re.findall(r"\d+(?:\.\d+)?|[A-Z]+", self.caption.upper())
+        """Whether the caption gives this label. It may hold the true one as well."""
+        caption = self.caption.upper()
+        words = re.findall(PREDICTED, caption) if re.search(TRUE, caption) else []
+        words = words or re.findall(r"\d+(?:\.\d+)?|[A-Z]+", caption)
         return label in (word.removesuffix(".0") for word in words)
 
 

@@ -4,6 +4,7 @@ A wrong function costs its own checks and the value of a result. The method behi
 and the figures drawn from it, keep their points.
 """
 
+import re
 from functools import partial
 from itertools import chain
 from string import digits as DIGIT_NAMES
@@ -150,26 +151,42 @@ def test_table(student, notebook, data, golden):
     assert_result(student, notebook, data, "rbf_table", golden["rbf_table"])
 
 
+def printed_labels(notebook):
+    """Each run of at least 100 one-digit numbers in the task's output."""
+    words = (word.removesuffix(".0") for word in re.findall(r"\w+(?:\.\d+)?", notebook.printed()))
+    text = "".join(word if len(word) == 1 and word.isdigit() else " " for word in words)
+    return [run for run in text.split() if len(run) >= 100]
+
+
 @task("ELM.3", points=5, about="best_predicted", rests_on=("best_C",))
 def test_best_predictions(student, notebook, data):
     """The test labels are predicted with your best pair."""
     C, sigma = as_number(student.best_C), as_number(student.best_sigma)
     assert C > 0 and sigma > 0, "`best_C` and `best_sigma` must be values of the grid."
     digits = lab.digits(data)
-    stored = [
-        np.ravel(getattr(student, name))
-        for name, shape in notebook.variables().items()
-        if shape in ((100,), (100, 1), (1, 100), (10, 10)) and not notebook.typed_in(name)
-    ]
+    shapes = (100,), (100, 1), (1, 100), (10, 10)
+    names = [name for name, shape in notebook.variables().items() if shape in shapes]
+    names = ["best_predicted"] if "best_predicted" in names else names
+    stored = [np.ravel(getattr(student, name)) for name in names if not notebook.typed_in(name)]
+    printed = [] if names == ["best_predicted"] else printed_labels(notebook)
     drawn = None
     for labels in causes.predictions(
         student, (digits, digits.scaled(255)), ("rbf_kernel", sigma), C
     ):
         if any(np.array_equal(labels, variable) for variable in stored):
             return
+        if any("".join(f"{label:g}" for label in labels) in run for run in printed):
+            return
         drawn = drawn or captioned(notebook.figures(), digits, DIGIT)
         if all(any(p.says(f"{label:g}") for p in drawn[row]) for row, label in enumerate(labels)):
             return
+    assert not printed, f"The labels that you print are not those for C = {C:g} and σ = {sigma:g}."
+    # A notebook that does not follow the handout may keep them anywhere. Its functions answer.
+    if not any(re.search(r"\b(best_predicted|nbviva)\b", cell) for cell in notebook.sources):
+        own = as_array(lab.machine(student, digits, ("rbf_kernel", sigma))(C), (100,))
+        assert np.ptp(own), "With your best pair, your functions give every image the same label."
+        return
+    suspect("labels_of_another_pair", names == ["best_predicted"] and stored)
     raise AssertionError(
         f"No variable holds the 100 test labels that the machine predicts with C = {C:g} and "
         f"σ = {sigma:g}. Train once more with that pair, and store them as `best_predicted`."
