@@ -190,7 +190,7 @@ def plot_boundary(parts, w):
     ax.plot(x1, -(w[0] + w[1] * x1) / w[2], "k", label="boundary")
     ax.set(xlim=x1, ylim=x1, xlabel="x₁", ylabel="x₂")
     ax.set_title(f"{len(y_train)} training and {len(y_test)} test points; red is +1")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    ax.legend(loc="upper left")
     plt.show()
 
 

@@ -167,7 +167,7 @@ markers_by_plot = Variant(
             'ax.plot(*X_test[:, 1:].T, "k^",'
         ),
         BOUNDARY: "ax.axline((0, -w[0] / w[2]), slope=-w[1] / w[2])",
-        "(1, 1))\n    plt.show()": "(1, 1))",
+        'left")\n    plt.show()': 'left")',
     },
 )
 
