@@ -3,10 +3,25 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
-from tiny import FULL, IMPORTS, MEAN, SCALE, marks, printed, said, solved, statuses, with_cells
+from nbviva.examiner.pool import Desk, Job
+from tiny import (
+    FULL,
+    IMPORTS,
+    MEAN,
+    SCALE,
+    as_work,
+    marks,
+    printed,
+    said,
+    solved,
+    statuses,
+    with_cells,
+)
 
 GROWING = "kept = []\nwhile True: kept.append(np.empty(10**7))"
 FORKS = "import os, time\nheld = [os.fork() and os.fork(), np.ones(35 * 10**6), time.sleep(9)]"
@@ -170,3 +185,13 @@ def test_unseeded_chance_repeats_itself(grade):
         "import random; print(random.random(), np.random.rand(), np.random.default_rng().random())"
     )
     assert printed(grade(with_cells(source))) == printed(grade(with_cells(source))) != ""
+
+
+def test_a_fault_in_watching_a_kernel_is_the_graders_error(exam, grade):
+    def broken(*args):
+        raise OSError("the warden's own")
+
+    with closing(Desk(exam, confined=True)) as desk, patch("nbviva.kernel.warden.fills", broken):
+        result = desk.examine(Job(as_work(with_cells("while True: pass", before="## Q1"))))
+    assert {check.status for check in result.checks} == {"grader-error"}
+    assert "the warden's own" in result.log

@@ -32,12 +32,23 @@ class Warden:
         self.clock: tuple[str, float, Callable[[], None]] | None = None
         self.stopped = threading.Event()
         start_up = cpu_seconds([kernel] if launcher.forks else launcher.processes())
-        self.thread = threading.Thread(target=self.watch, args=[start_up], daemon=True)
+        self.fault: Exception | None = None
+        self.thread = threading.Thread(target=self.guard, args=[start_up], daemon=True)
         self.thread.start()
 
     def stop(self) -> None:
         self.stopped.set()
         self.thread.join()
+        if self.fault:
+            raise self.fault
+
+    def guard(self, cpu: float) -> None:
+        """No kernel runs unwatched, and a fault of ours costs no points."""
+        try:
+            self.watch(cpu)
+        except Exception as fault:
+            self.fault = fault
+            self.launcher.kill()
 
     @contextmanager
     def timing(self, key: str, seconds: float, kill: Callable[[], None]) -> Iterator[None]:
@@ -88,9 +99,9 @@ def cpu_seconds(processes: list[psutil.Process]) -> float:
 def runnable(processes: list[psutil.Process]) -> bool:
     """Whether some thread wants a core or the disk. Only Linux tells."""
     for process in processes:
-        for thread in Path(f"/proc/{process.pid}/task").glob("*/stat"):
-            with suppress(OSError):
-                if thread.read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D"):
+        with suppress(OSError):  # it has just ended, or one of its threads has
+            for thread in Path(f"/proc/{process.pid}/task").iterdir():
+                if (thread / "stat").read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D"):
                     return True
     return False
 
