@@ -118,7 +118,7 @@ def self_checks(folder: Path, solution: list[Cell], repeats: int) -> dict[str, l
     return costs
 
 
-def main(size: int = 100, repeats: int = 3, seed: int = 0, only: str = "") -> None:
+def main(size: int = 100, repeats: int = 2, seed: int = 0, only: str = "") -> None:
     """Setting an assignment up (`build`, `generate_assignment`, `generate`) is not timed."""
     install_peers()
     with tempfile.TemporaryDirectory() as scratch:
@@ -137,11 +137,11 @@ def main(size: int = 100, repeats: int = 3, seed: int = 0, only: str = "") -> No
         }
         costs: dict[str, list[Cost]] = {x: [] for x in graders if x == "nbviva" or only in x}
         for _ in range(repeats):
-            for name, runs in costs.items():
-                runs.append(graders[name](out := Path(scratch, "out")))
+            for name in [x for peer in [*costs][1:] for x in ("nbviva", peer)]:
+                costs[name].append(graders[name](out := Path(scratch, "out")))
                 shutil.rmtree(out)
         print_against("nbviva", costs)
-        print_against("nbviva check", self_checks(Path(scratch), solution, 3 * repeats))
+        print_against("nbviva check", self_checks(Path(scratch), solution, 5 * repeats))
 
 
 if __name__ == "__main__":

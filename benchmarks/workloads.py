@@ -62,9 +62,9 @@ def race(ours: Callable[[], object], theirs: Callable[[], object]) -> None:
     seconds, answers = [], []
     with threadpool_limits(1):
         for way in (ours, theirs):
-            start = time.perf_counter()
+            start = time.process_time()
             answers.append(way())
-            seconds.append(time.perf_counter() - start)
+            seconds.append(time.process_time() - start)
     print(f"{seconds[0]:.2f} s against {seconds[1]:.1f} s: {seconds[1] / seconds[0]:.1f}×")
     print(f"The results differ by at most {np.abs(np.subtract(*answers)).max():g}.")
 

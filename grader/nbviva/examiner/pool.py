@@ -80,11 +80,15 @@ def failure(exam: Exam, job: Job) -> Result:
     return exam.unexamined(job.work.student, "grader-error", FAULT, traceback.format_exc())
 
 
+def cores() -> list[int]:
+    """Those that this process may use, where the system says."""
+    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+
+
 def default_workers(exam: Exam) -> int:
     """One for each core, as far as the memory goes. Few notebooks come near their limit."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     fit = psutil.virtual_memory().available // (exam.settings.limits.memory_mb * MB // 2)
-    return max(min(cores or 1, fit), 1)
+    return max(min(len(cores()) or os.cpu_count() or 1, fit), 1)
 
 
 def examine_all(
@@ -106,8 +110,11 @@ def examine_all(
     running: dict[Future[Result], tuple[ProcessPoolExecutor, Job]] = {}
     # A pool for each worker, since a pool that loses one process fails all of its jobs.
     with workers_at(desk) as hire:
-        for job in islice(jobs, workers or default_workers(exam)):
+        first = list(islice(jobs, workers or default_workers(exam)))
+        for number, job in enumerate(first):
             worker = hire()
+            if len(first) == len(cores()):  # it and its kernel take turns, on one warm cache
+                worker.submit(os.sched_setaffinity, 0, [cores()[number]])
             running[worker.submit(at_desk, Desk.examine, job)] = worker, job
         while running:
             future = wait(running, return_when=FIRST_COMPLETED).done.pop()
