@@ -1,12 +1,9 @@
-from contextlib import contextmanager
-
 import pytest
 from hypothesis import settings
 
 from nbviva.authoring.prepare import prepare
-from nbviva.examiner.pool import Desk, Job, at_desk, workers_at
 from nbviva.kernel.launch import why_unconfined
-from tiny import as_work, copy_of_tiny
+from tiny import copy_of_tiny, grader
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -20,20 +17,6 @@ def tiny(tmp_path_factory):
 @pytest.fixture(scope="session")
 def exam(tiny):
     return prepare(tiny, confined=not why_unconfined())
-
-
-@contextmanager
-def grader(exam, confined):
-    with workers_at(Desk(exam, confined)) as hire:
-        worker = hire()
-
-        def grade(notebook, name="hw.ipynb", matches=(), **files):
-            job = Job(as_work(notebook, name, **files), matches)
-            result = worker.submit(at_desk, Desk.examine, job).result()
-            assert not result.log, result.log
-            return result
-
-        yield grade
 
 
 @pytest.fixture(scope="session")

@@ -3,12 +3,14 @@
 import json
 import shutil
 import textwrap
+from contextlib import contextmanager
 from pathlib import Path
 
 from nbviva.course.assignment import read_assignment
 from nbviva.course.cells import as_ipynb
 from nbviva.course.edits import edited
 from nbviva.course.handout import read_handout
+from nbviva.examiner.pool import Desk, Job, at_desk, workers_at
 from nbviva.intake.submission import Work
 
 TINY = Path(__file__).parent / "fixtures" / "tiny"
@@ -54,6 +56,20 @@ def as_work(notebook, name="hw.ipynb", student="student", **files):
     content = notebook if isinstance(notebook, str) else json.dumps(notebook)
     helpers = {f"{stem}.py": textwrap.dedent(text).encode() for stem, text in files.items()}
     return Work(student, name, {name: content.encode(), **helpers})
+
+
+@contextmanager
+def grader(exam, confined):
+    with workers_at(Desk(exam, confined)) as hire:
+        worker = hire()
+
+        def grade(notebook, name="hw.ipynb", matches=(), **files):
+            job = Job(as_work(notebook, name, **files), matches)
+            result = worker.submit(at_desk, Desk.examine, job).result()
+            assert not result.log, result.log
+            return result
+
+        yield grade
 
 
 def marks(result):

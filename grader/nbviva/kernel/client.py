@@ -94,8 +94,12 @@ class Kernel:
             log=logging.Logger("nbclient", logging.CRITICAL),
         )
         self.client.room = self.limits.output_mb * MB
-        self.loop.run_until_complete(self.connect(address))
-        self.warden = Warden(launcher, self.process, setup, spent)
+        try:
+            self.loop.run_until_complete(self.connect(address))
+            self.warden = Warden(launcher, self.process, setup, spent)
+        except BaseException:
+            self.disconnect()
+            raise
         self.exit_code: int | None = None
 
     async def connect(self, address: Any) -> None:
@@ -117,7 +121,11 @@ class Kernel:
     def execute(self, source: str) -> Shown:
         self.setup.progress.write_bytes(b"")
         self.client.shown = Shown()
-        with self.warden.timing("cell_seconds", self.limits.cell_seconds, self.launcher.kill):
+        # Slow cells must leave time for the quick ones and the checks, or they would cost all.
+        whole, left = self.limits.cell_seconds, 0.75 * self.limits.submission_seconds
+        seconds = min(whole, max(left - self.warden.spent, whole / 10))
+        key = "cell_seconds" if seconds == whole else "submission_seconds"
+        with self.warden.timing(key, seconds, self.launcher.kill):
             finished = self.loop.run_until_complete(self.follow(source))
         if not finished or self.warden.breach:
             raise self.post_mortem()
@@ -151,15 +159,23 @@ class Kernel:
     def close(self) -> int:
         if self.exit_code is None:
             self.warden.stop()
-            self.exit_code = self.launcher.stop()
-            self.channel.sock.close()
-            if pending := asyncio.all_tasks(self.loop):
-                for task in pending:
-                    task.cancel()
-                self.loop.run_until_complete(asyncio.gather(*pending, return_exceptions=True))
-            self.context.destroy(linger=0)
-            self.loop.close()
+            try:
+                self.exit_code = self.launcher.stop()
+            finally:
+                self.disconnect()
+            if self.warden.fault:
+                raise self.warden.fault
         return self.exit_code
+
+    def disconnect(self) -> None:
+        """A zmq context that is left to the garbage collector hangs its process."""
+        self.channel.sock.close()
+        if pending := asyncio.all_tasks(self.loop):
+            for task in pending:
+                task.cancel()
+            self.loop.run_until_complete(asyncio.gather(*pending, return_exceptions=True))
+        self.context.destroy(linger=0)
+        self.loop.close()
 
 
 def furnish(setup: Setup, files: Mapping[str, bytes], *, link: bool) -> None:

@@ -9,7 +9,7 @@ LINE_CUT = "cut the grader's line to the kernel"
 OVER = {
     "cell_seconds": "ran longer than",
     "call_seconds": "ran longer than",
-    "submission_seconds": "took the notebook past",
+    "submission_seconds": "was stopped to keep the notebook within",
     "memory_mb": "needed more memory than",
     "disk_mb": "wrote more to disk than",
     "processes": "started more processes than",

@@ -39,8 +39,6 @@ class Warden:
     def stop(self) -> None:
         self.stopped.set()
         self.thread.join()
-        if self.fault:
-            raise self.fault
 
     def guard(self, cpu: float) -> None:
         """No kernel runs unwatched, and a fault of ours costs no points."""
