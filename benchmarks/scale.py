@@ -12,8 +12,11 @@ import httpx
 import typer
 from classes import synthetic_class, write_class
 from measure import CORES, NBVIVA, Cost, measure, run
+from msgspec.structs import replace
 
 from nbviva.course.assignment import read_assignment
+from nbviva.gradebook import Gradebook
+from nbviva.reports import write_reports
 
 STUDENT = "synthetic0001"
 
@@ -58,7 +61,23 @@ def commands(course: Path, out: Path, names: list[str]) -> dict[str, float]:
     return seconds | pages(course, out)
 
 
-def main(sizes: list[int] = [20, 100, 200, 1000, 2000]) -> None:  # noqa: B006
+def doubled(out: Path) -> list[str]:
+    """Enter each result again under another id, which is quicker than grading as many more."""
+    with Gradebook(out) as book:
+        students = book.students()
+        twins = [replace(student, id=f"{student.id}b") for student in students]
+        book.enrol(students + twins)
+        for student, twin in zip(students, twins, strict=True):
+            book.record(replace(book.result(student.id), student=twin.id), exam=book.fact("exam"))
+        write_reports(book, out)
+    return [student.id for student in students + twins]
+
+
+def report(title: str, seconds: dict[str, float]) -> None:
+    print(f"\n{title}", *(f"  {name}: {x:.2f} s" for name, x in seconds.items()), sep="\n")
+
+
+def main(sizes: list[int] = [20, 100, 200, 1000]) -> None:  # noqa: B006
     with tempfile.TemporaryDirectory() as scratch:
         course = Path(scratch)
         run(NBVIVA, "init", course)
@@ -76,8 +95,9 @@ def main(sizes: list[int] = [20, 100, 200, 1000, 2000]) -> None:  # noqa: B006
             seconds = {name: cost.seconds for name, cost in costs.items()}
             seconds |= commands(course, out, [name for name, _ in first])
             memory = costs["grade"]
-            print(f"\n{size} students: {memory.megabytes:.0f} MB, {memory.own_megabytes:.0f} own")
-            print(*(f"  {name}: {x:.2f} s" for name, x in seconds.items()), sep="\n", flush=True)
+            weights = f"{memory.megabytes:.0f} MB, {memory.own_megabytes:.0f} of it the grader's"
+            report(f"{size} students, {weights}", seconds)
+        report(f"{2 * size} students", commands(course, out, doubled(out)))
 
 
 if __name__ == "__main__":
