@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -24,18 +25,19 @@ STUDENT = "synthetic0001"
 def pages(course: Path, out: Path) -> dict[str, float]:
     command = [NBVIVA, "review", "--no-browser", out]
     start = time.perf_counter()
-    with subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, text=True) as server:
+    server = subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, text=True)
+    with server, ExitStack() as stack:
+        stack.callback(server.terminate)
         assert server.stdout
         address = server.stdout.readline().split()[-1]
         seconds = {"review: start": time.perf_counter() - start}
         overview = httpx.get(address)
         seconds["review: overview"] = overview.elapsed.total_seconds()
         link = re.findall(r'href="([^"]*mark\?[^"]*)"', overview.text)[0]
-        with httpx.Client(follow_redirects=True) as browser:
+        with httpx.Client(follow_redirects=True, timeout=60) as browser:
             start = time.perf_counter()
             browser.get(urljoin(address, link.replace("&amp;", "&"))).raise_for_status()
             seconds["review: an answer"] = time.perf_counter() - start
-        server.terminate()
     return seconds
 
 
@@ -61,13 +63,14 @@ def commands(course: Path, out: Path, names: list[str]) -> dict[str, float]:
     return seconds | pages(course, out)
 
 
-def doubled(out: Path) -> list[str]:
-    """Enter each result again under another id, which is quicker than grading as many more."""
+def enlarged(out: Path, size: int) -> list[str]:
+    """Enter the results again under other ids, which is quicker than grading so many."""
     with Gradebook(out) as book:
         students = book.students()
-        twins = [replace(student, id=f"{student.id}b") for student in students]
+        originals = (students * size)[: size - len(students)]
+        twins = [replace(student, id=f"copy{n}") for n, student in enumerate(originals)]
         book.enrol(students + twins)
-        for student, twin in zip(students, twins, strict=True):
+        for student, twin in zip(originals, twins, strict=True):
             book.record(replace(book.result(student.id), student=twin.id), exam=book.fact("exam"))
         write_reports(book, out)
     return [student.id for student in students + twins]
@@ -97,7 +100,7 @@ def main(sizes: list[int] = [20, 100, 200, 1000]) -> None:  # noqa: B006
             memory = costs["grade"]
             weights = f"{memory.megabytes:.0f} MB, {memory.own_megabytes:.0f} of it the grader's"
             report(f"{size} students, {weights}", seconds)
-        report(f"{2 * size} students", commands(course, out, doubled(out)))
+        report("2000 students", commands(course, out, enlarged(out, 2000)))
 
 
 if __name__ == "__main__":

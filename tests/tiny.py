@@ -6,6 +6,8 @@ import textwrap
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from nbviva.course.assignment import read_assignment
 from nbviva.course.cells import as_ipynb
 from nbviva.course.edits import edited
@@ -59,7 +61,9 @@ def as_work(notebook, name="hw.ipynb", student="student", **files):
 
 
 @contextmanager
-def grader(exam, confined):
+def grader(exam, confined=True, **limits):
+    settings = replace(exam.settings, limits=replace(exam.settings.limits, **limits))
+    exam = replace(exam, settings=settings)
     with workers_at(Desk(exam, confined)) as hire:
         worker = hire()
 

@@ -37,6 +37,7 @@ def notebook_of(n, solution):
         source = "".join(cell["source"])
         for old, new in STYLES[n % 4][0].items():
             source = source.replace(old, new)
+        source = source.replace('plt.xlabel("predicted digit")', 'plt.axis("off")')  # quicker
         if "People write a 1" in source:
             source = "Left for last." if n == UNMARKED else ANSWERS[n % 3][0]
         cell["source"] = source

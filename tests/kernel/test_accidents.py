@@ -7,7 +7,6 @@ from contextlib import closing
 from unittest.mock import patch
 
 import pytest
-from msgspec.structs import replace
 
 from nbviva.examiner.pool import Desk, Job
 from tiny import (
@@ -112,10 +111,8 @@ def test_what_a_fatal_cell_did_before_it_died_still_counts(grade):
 
 
 def test_slow_cells_that_use_up_the_notebooks_time_cost_no_other_task(exam, grade):
-    limits = replace(exam.settings.limits, cell_seconds=5, submission_seconds=14)
-    short = replace(exam, settings=replace(exam.settings, limits=limits))
     notebook = with_cells(*["import time; time.sleep(99)"] * 4, before="## Q1")
-    with grader(short, confined=True) as grade:
+    with grader(exam, cell_seconds=5, submission_seconds=14) as grade:
         result = grade(notebook)
     assert marks(result) == FULL
     assert "submission_seconds = 14" in said(result)

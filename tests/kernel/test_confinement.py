@@ -14,7 +14,7 @@ import pytest
 
 import nbviva
 from nbviva.kernel.launch import why_unconfined
-from tiny import FULL, TINY, marks, printed, with_cells
+from tiny import FULL, TINY, grader, marks, printed, with_cells
 
 pytestmark = pytest.mark.skipif(bool(why_unconfined()), reason="needs Landlock")
 
@@ -124,7 +124,7 @@ def test_a_kernel_reaches_nothing_outside_its_room(folder, user):
     assert marker.stat() == before
 
 
-def test_ordinary_work_is_allowed(grade):
+def test_ordinary_work_is_allowed(exam, grade):
     source = """
         import os, pickle, shutil, subprocess, sys, tempfile
         from concurrent.futures import ThreadPoolExecutor
@@ -135,8 +135,8 @@ def test_ordinary_work_is_allowed(grade):
         list(ThreadPoolExecutor(2).map(abs, [1, 2]))
         cross_val_score(LinearRegression(), np.eye(12), np.arange(12), cv=2, n_jobs=-1)
     """
-    imports, rest = source.split("cross_val_score\n", 1)
-    result = grade(with_cells(imports + "cross_val_score", rest, "!echo from a shell"))
+    with grader(exam, cell_seconds=60) as grade:
+        result = grade(with_cells(source, "!echo from a shell"))
     assert (marks(result), result.notes) == (FULL, ())
     assert "from a shell" in printed(result)
 

@@ -112,7 +112,6 @@ def draft(assignment: Assignment, key: str, data: Path, *, full: bool) -> Exam:
     handout = read_handout(assignment)
     sources = [cell.source for cell in handout.solution if cell.kind == "code"]
     imports = [name for source in sources for name in imported_by(source)]
-    imports += ["sklearn.datasets"] if assignment.settings.openml else []
     known_names: dict[str, list[str | None]] = {}
     for cell in handout.solution:
         for name in sorted(code.names(cell.source).binds) if cell.kind == "code" else []:

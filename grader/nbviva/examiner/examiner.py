@@ -24,7 +24,9 @@ MOST_NOTES = 30  # of failed cells
 
 def running(exam: Exam, launcher: Launcher, work: Work, notebook: Notebook) -> closing[Run]:
     settings, script = exam.settings, work.notebook if notebook.script else None
-    setup = Setup("", exam.data, settings.limits, settings.parameters, settings.openml, script)
+    texts = [*work.files.values(), *(cell.source.encode() for cell in notebook.cells)]
+    openml = settings.openml if any(b"fetch_openml" in text for text in texts) else {}
+    setup = Setup("", exam.data, settings.limits, settings.parameters, openml, script)
     return closing(Run(launcher, setup, notebook.cells, work.files))
 
 

@@ -126,14 +126,14 @@ class Gradebook:
         """Everyone's grade, in the order of their ids."""
         with self._db.reading() as db:
             ids = db.scalars(sa.select(students.c.id).order_by(students.c.id)).all()
-        return self._grades(ids)
+        return self.grades_of(ids)
 
     def grade(self, student: str) -> Grade:
-        for grade in self._grades([student]):
+        for grade in self.grades_of([student]):
             return grade
         raise self._no_such(student)
 
-    def _grades(self, ids: Sequence[str]) -> Iterator[Grade]:
+    def grades_of(self, ids: Sequence[str]) -> Iterator[Grade]:
         policy = Policy(self.settings, self.due, {item.id: item for item in self.rubric()})
         present_exam = self.fact("exam")
         ungraded = _json(condense(Result(student="", checks=()), ""))
@@ -193,7 +193,7 @@ class Gradebook:
     ) -> int:
         """`decide` for each student in `versions`: for all of them, or for none."""
         ids = [student for student in versions if student is not None]
-        grades = {grade.student.id: grade for grade in self._grades(ids)}
+        grades = {grade.student.id: grade for grade in self.grades_of(ids)}
         if unknown := set(ids) - set(grades):
             raise self._no_such(unknown.pop())
         vetted = {student: vet(decision, grades.get(student)) for student in versions}

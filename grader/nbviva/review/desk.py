@@ -72,7 +72,9 @@ class Desk:
             self.book.decide_together(versions, decision, by=by)
             if current:
                 self._read_at = self.changed_at()
-                self._grades |= {one: _open_lines(self.book.grade(one)) for one in versions}
+                self._grades |= {
+                    g.student.id: _open_lines(g) for g in self.book.grades_of([*versions])
+                }
 
     def opened(self, question: Question, answer: str) -> None:
         self._opened[question.check.id, answer] = time.monotonic()

@@ -110,7 +110,7 @@ class Views:
         )
 
     def _group(self, question: Question, answer: str) -> dict[str, Line]:
-        grades = map(self.desk.book.grade, question.answers[answer])
+        grades = self.desk.book.grades_of(question.answers[answer])
         return {
             grade.student.id: line
             for grade in grades
