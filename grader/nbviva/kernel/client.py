@@ -147,9 +147,9 @@ class Kernel:
 
     def post_mortem(self) -> StoppedError:
         """Close the kernel, and say why it had to go."""
-        for _ in range(0 if self.warden.breach else 100):  # a dying process shuts its line first
-            time.sleep(0.01 * self.alive())
-        living = self.alive()
+        deadline = time.monotonic() + 1  # a dying process shuts its line before it is gone
+        while (living := self.alive()) and not self.warden.breach and time.monotonic() < deadline:
+            time.sleep(0.01)
         self.line = self.last_line() if self.exit_code is None else 0
         code = self.close()
         if self.warden.breach:
