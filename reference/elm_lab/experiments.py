@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
+import elm
 import numpy as np
 from elm import Labels, Matrix
 
@@ -32,19 +33,35 @@ class Split:
     def scaled(self, factor: float) -> Self:
         return replace(self, X=self.X * factor, X_test=self.X_test * factor)
 
+    @cached_property
+    def right_labels(self) -> Callable[[Kernel, float], Labels]:
+        """What the solution predicts with a kernel and a C. Each is worked out once."""
+        return cache(lambda kernel, C: machine(elm, self, kernel)(C))
+
+    def right_rate(self, kernel: Kernel, C: float = 1) -> float:
+        return elm.success_rate(self.y_test, self.right_labels(kernel, C))
+
 
 @cache
 def read(data: Path, name: str) -> tuple[Matrix, Labels]:
     return np.loadtxt(data / f"data_{name}.txt"), np.loadtxt(data / f"labels_{name}.txt", np.intp)
 
 
+@cache
 def digits(data: Path) -> Split:
     (X, y), (X_test, y_test) = read(data, "train1"), read(data, "test1")
     return Split(X / 255, y, X_test / 255, y_test, 10)
 
 
-def letters(data: Path, test_rows: Labels) -> Split:
-    X, y = read(data, "char")
+@cache
+def raw_digits(data: Path) -> Split:
+    return digits(data).scaled(255)
+
+
+@lru_cache(maxsize=8)
+def letters(data: Path, *rows: int) -> Split:
+    """With these rows to test on."""
+    (X, y), test_rows = read(data, "char"), list(rows)
     train_rows = np.setdiff1d(np.arange(len(y)), test_rows)
     return Split(X[train_rows], y[train_rows], X[test_rows], y[test_rows], 26)
 
@@ -55,15 +72,6 @@ def machine(lab: Functions, split: Split, kernel: Kernel) -> Callable[[float], L
     K, K_test = (getattr(lab, name)(A, split.X, *constants) for A in (split.X, split.X_test))
     Y = lab.one_hot(split.y, split.n_classes)
     return lambda C: lab.predict_elm(K_test, lab.fit_elm(K, Y, C))
-
-
-def success(lab: Functions, split: Split, kernel: Kernel) -> Any:
-    return lab.success_rate(split.y_test, machine(lab, split, kernel)(1))
-
-
-def rbf_table(lab: Functions, split: Split) -> list[list[Any]]:
-    machines = [machine(lab, split, ("rbf_kernel", sigma)) for sigma in GRID]
-    return [[lab.success_rate(split.y_test, predict(C)) for predict in machines] for C in GRID]
 
 
 def confusion(y_true: Labels, y_pred: Labels) -> Matrix:

@@ -23,7 +23,7 @@ def compute(data: Path, parameters: dict[str, Any]) -> dict[str, Any]:
 
 
 def outcome(digits: lab.Split, kernel: lab.Kernel, C: float) -> dict[str, Any]:
-    predicted = lab.machine(elm, digits, kernel)(C)
+    predicted = digits.right_labels(kernel, C)
     return {
         "success": round(elm.success_rate(digits.y_test, predicted), 6),
         "predicted": "".join(map(str, predicted)),
@@ -36,6 +36,6 @@ def over_random_splits(data: Path, repeats: int = 40) -> dict[str, float]:
     n = len(lab.read(data, "char")[1])
     # Unlike a Generator's, the stream of a RandomState is the same in every version of numpy.
     random = np.random.RandomState(0)
-    splits = (lab.letters(data, random.permutation(n)[n * 9 // 10 :]) for _ in range(repeats))
-    rates = [lab.success(elm, split, lab.LETTERS) for split in splits]
+    splits = (lab.letters(data, *random.permutation(n)[n * 9 // 10 :]) for _ in range(repeats))
+    rates = [split.right_rate(lab.LETTERS) for split in splits]
     return {"mean": round(float(np.mean(rates)), 2), "sd": round(float(np.std(rates)), 2)}

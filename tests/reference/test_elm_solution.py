@@ -134,12 +134,12 @@ def test_the_synthetic_letters_are_the_same_each_time(lab, data):
 
 def test_the_synthetic_letters_are_as_hard_as_the_real_and_set_the_same_traps(lab, data, computed):
     def success(split):
-        return lab.experiments.success(lab.elm, split, lab.experiments.LETTERS)
+        return split.right_rate(lab.experiments.LETTERS)
 
-    shuffled = lab.experiments.letters(data, np.random.default_rng(0).permutation(1014)[:102])
+    shuffled = lab.experiments.letters(data, *np.random.default_rng(0).permutation(1014)[:102])
     assert 76 < computed["letters"]["mean"] < 83
     assert success(shuffled.scaled(1 / 255)) < 6
-    assert success(lab.experiments.letters(data, np.arange(912, 1014))) < 20
+    assert success(lab.experiments.letters(data, *np.arange(912, 1014))) < 20
 
 
 @pytest.fixture

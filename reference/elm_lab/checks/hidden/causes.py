@@ -1,8 +1,8 @@
 """Why a result is what it is: found by repeating the experiment in the ways that could give it."""
 
 from contextlib import suppress
+from functools import lru_cache, partial
 
-import elm
 import experiments as lab
 import numpy as np
 
@@ -15,50 +15,49 @@ def same_rate(reported, rate):
     return is_close(reported, rate, rtol=0, atol=0.051)  # it may be rounded to a decimal
 
 
-def outcomes(student, experiment):
-    """What `experiment(functions)` gives with the solution's, and then with the student's."""
-    yield experiment(elm)
-    try:
-        own = as_array(experiment(student))
-    except AssertionError:  # a missing or broken function is for its own check to report
-        return
-    yield own
+def own_functions_give(student, split, rates):
+    """`rates` are those reported, by kernel and C. The first that differs ends the experiment."""
+    machine = lru_cache(1)(partial(lab.machine, student, split))
+    with suppress(AssertionError):  # a missing or broken function is for its own check to report
+        return all(
+            same_rate(rate, as_array(student.success_rate(split.y_test, machine(kernel)(C))))
+            for (kernel, C), rate in rates.items()
+        )
+    return False
 
 
-def gives(student, reported, experiment):
-    return any(same_rate(reported, rate) for rate in outcomes(student, experiment))
+def gives(student, split, rates):
+    """Whether the solution's functions give these rates, or else the student's."""
+    right = all(same_rate(rate, split.right_rate(*setting)) for setting, rate in rates.items())
+    return right or own_functions_give(student, split, rates)
 
 
-def cause(student, reported, data, experiment):
+def cause(student, data, rates):
     """What explains a wrong result on the digits: "functions", "raw pixels", or nothing known."""
-    digits = lab.digits(data)
-    for name, split in (("functions", digits), ("raw pixels", digits.scaled(255))):
-        if gives(student, reported, lambda functions, split=split: experiment(functions, split)):
-            return name
-    return None
-
-
-def linear(functions, split):
-    return lab.success(functions, split, lab.LINEAR)
-
-
-def polynomial(functions, split):
-    return lab.success(functions, split, lab.POLYNOMIAL)
+    if own_functions_give(student, lab.digits(data), rates):
+        return "functions"
+    return "raw pixels" if gives(student, lab.raw_digits(data), rates) else None
 
 
 def began_with_raw_pixels(student, data):
     """Whether ELM.1 has already been charged for them."""
     with suppress(AssertionError):
-        return cause(student, as_array(student.linear_success), data, linear) == "raw pixels"
+        rates = {(lab.LINEAR, 1): (rate := as_array(student.linear_success))}
+        wrong = not same_rate(rate, lab.digits(data).right_rate(lab.LINEAR))
+        return wrong and cause(student, data, rates) == "raw pixels"
     return False
 
 
 def predictions(student, splits, kernel, C=1):
     """The right labels for the first split, then those that follow from an earlier error."""
     for split in splits:
-        for labels in outcomes(student, lambda f, split=split: lab.machine(f, split, kernel)(C)):
-            if labels.size == len(split.y_test):
-                yield labels.ravel()
+        yield split.right_labels(kernel, C)
+        try:
+            own = as_array(lab.machine(student, split, kernel)(C))
+        except AssertionError:
+            continue
+        if own.size == len(split.y_test):
+            yield own.ravel()
 
 
 def shares_the_error(student, name, right_rate, shown_rate):

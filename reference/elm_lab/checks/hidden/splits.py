@@ -3,7 +3,6 @@
 from functools import cache
 from itertools import chain
 
-import elm
 import experiments as lab
 import numpy as np
 from checks.hidden.causes import same_rate
@@ -71,7 +70,7 @@ def own_test_rows(student, notebook, data, reported):
     n = len(lab.read(data, "char")[1])
 
     def reproduces(rows):
-        return 26 <= len(rows) <= n - 26 and same_rate(reported, right_rate(data, tuple(rows)))
+        return 26 <= len(rows) <= n - 26 and same_rate(reported, right_rate(data, rows))
 
     tenths = []
     for rows in seen_parts(student, notebook, data):
@@ -83,6 +82,5 @@ def own_test_rows(student, notebook, data, reported):
     return next(filter(reproduces, hinted_parts(student, notebook, data)), None)
 
 
-@cache
 def right_rate(data, test_rows):
-    return lab.success(elm, lab.letters(data, np.array(test_rows)), lab.LETTERS)
+    return lab.letters(data, *test_rows).right_rate(lab.LETTERS)

@@ -6,7 +6,7 @@ and the figures drawn from it, keep their points.
 
 import re
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from string import digits as DIGIT_NAMES
 
 import experiments as lab
@@ -18,53 +18,57 @@ from checks.hidden.plots import assert_confusion_matrix, assert_labelled_images,
 
 from nbviva.checks import as_array, as_number, needs_review, suspect, task
 
-# For each result: its experiment, that in words, and a function without which it is hard to get.
+RBF = [("rbf_kernel", sigma) for sigma in lab.GRID]
+# For each result: its kernels, its values of C, and those in words.
 EXPERIMENTS = {
-    "linear_success": (causes.linear, "the linear kernel and C = 1", "fit_elm"),
-    "polynomial_success": (causes.polynomial, "a = 1, b = 3 and C = 1", "polynomial_kernel"),
-    "rbf_table": (lab.rbf_table, "each pair, if no fit changes the kernel matrix", "rbf_kernel"),
+    "linear_success": ([lab.LINEAR], [1], "the linear kernel and C = 1"),
+    "polynomial_success": ([lab.POLYNOMIAL], [1], "a = 1, b = 3 and C = 1"),
+    "rbf_table": (RBF, lab.GRID, "each pair, if no fit changes the kernel matrix"),
 }
 
 
 def assert_result(student, notebook, data, name, right, method_only=False):
-    experiment, settings, needed = EXPERIMENTS[name]
+    kernels, Cs, settings = EXPERIMENTS[name]
     value = getattr(student, name)
     suspect("typed_in_result", notebook.typed_in(name))
     reported = as_array(value, (4, 4)) if name == "rbf_table" else as_number(value)
     if same_rate(reported, right):
+        needed = "fit_elm" if name == "linear_success" else kernels[0][0]
         if not notebook.defines(needed):
             needs_review(f"There is no `{needed}`, so a person will see how `{name}` was found.")
         return
     suspect("table_transposed", same_rate(np.transpose(reported), right))
-    cause = causes.cause(student, reported, data, experiment)
+    rates = dict(zip(product(kernels, Cs), np.ravel(reported, "F"), strict=True))
+    worst = [*rates][np.abs(np.ravel(reported - np.array(right), "F")).argmax()]
+    found, digits = describe(name, worst, rates[worst]), lab.digits(data)
+    # The value is lost in any case, and its message speaks of one entry.
+    assert method_only or not causes.own_functions_give(student, digits, {worst: rates[worst]}), (
+        f"{found}, which is wrong. It is what your functions give, so mend those first."
+    )
+    cause = causes.cause(student, data, rates)
     if cause == "raw pixels":
         charged = name != "linear_success" and causes.began_with_raw_pixels(student, data)
         if charged and method_only:
             return
         # They cost the polynomial kernel just one image, and so do many other slips.
         suspect("raw_pixels", charged or name != "polynomial_success")
-    assert cause == "functions", (
-        f"{describe(name, reported, right)}, which is not what your functions give with "
+    assert method_only and cause == "functions", (
+        f"{found}, which is not what your functions give with "
         f"{settings}. Train on the 900 training images, test on the 100 test images, divide the "
         "pixels of both by 255, and give the rate in percent."
     )
-    assert method_only, (
-        f"{describe(name, reported, right)}, which is wrong. It is what your functions give, so "
-        "mend those and it will come right."
-    )
 
 
-def describe(name, reported, right):
+def describe(name, setting, rate):
     if name != "rbf_table":
-        return f"`{name}` is {reported:.4g}"
-    i, j = np.unravel_index(np.abs(reported - right).argmax(), (4, 4))
-    return f"`rbf_table` has {reported[i, j]:.4g} for C = {lab.GRID[i]} and σ = {lab.GRID[j]}"
+        return f"`{name}` is {rate:.4g}"
+    (_, sigma), C = setting
+    return f"`rbf_table` has {rate:.4g} for C = {C} and σ = {sigma}"
 
 
 def acceptable(student, data, right, kernel, C=1):
     """The right predictions, then those that follow from a wrong function or from raw pixels."""
-    digits = lab.digits(data)
-    own = causes.predictions(student, (digits, digits.scaled(255)), kernel, C)
+    own = causes.predictions(student, (lab.digits(data), lab.raw_digits(data)), kernel, C)
     return chain([np.array(list(right["predicted"]), dtype=int)], own)
 
 
@@ -170,9 +174,8 @@ def test_best_predictions(student, notebook, data):
     stored = [np.ravel(getattr(student, name)) for name in names if not notebook.typed_in(name)]
     printed = [] if names == ["best_predicted"] else printed_labels(notebook)
     drawn = None
-    for labels in causes.predictions(
-        student, (digits, digits.scaled(255)), ("rbf_kernel", sigma), C
-    ):
+    splits = digits, lab.raw_digits(data)
+    for labels in causes.predictions(student, splits, ("rbf_kernel", sigma), C):
         if any(np.array_equal(labels, variable) for variable in stored):
             return
         if any("".join(f"{label:g}" for label in labels) in run for run in printed):

@@ -41,15 +41,13 @@ def trained_on_everything(data, split):
 
 def assert_rate(student, notebook, data, reported, rows, method_only=False):
     suspect("typed_in_result", notebook.typed_in("letters_success"))
-    if same_rate(reported, splits.right_rate(data, tuple(rows))):
+    if same_rate(reported, splits.right_rate(data, rows)):
         return
 
     def comes_from(split):
-        return causes.gives(
-            student, reported, partial(lab.success, split=split, kernel=lab.LETTERS)
-        )
+        return causes.gives(student, split, {(lab.LETTERS, 1): reported})
 
-    split = lab.letters(data, rows)
+    split = lab.letters(data, *rows)
     if comes_from(split):
         assert method_only, (
             f"`letters_success` is {reported:.4g}, which is wrong for your split. It is what your "
@@ -111,9 +109,9 @@ def test_letters_grid(student, notebook, data):
         raise AssertionError(
             f"{found}. Draw the 10% that you test on, each with its predicted letter as its title."
         )
-    split = lab.letters(data, rows)
+    split = lab.letters(data, *rows)
     ways = (split, split.scaled(1 / 255), trained_on_everything(data, split))
-    right = splits.right_rate(data, tuple(rows))
+    right = split.right_rate(lab.LETTERS)
     assert_labelled_images(
         notebook,
         split,
