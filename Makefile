@@ -9,6 +9,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml uv.lock
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
 	$(BIN)/uv sync --quiet --frozen --inexact --compile-bytecode --python $(BIN)/python
+	$(BIN)/python -m compileall -q -x starter grader
 	touch $@
 
 grade: install

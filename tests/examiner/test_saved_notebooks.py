@@ -157,6 +157,18 @@ def test_magics_and_warnings_do_no_harm(grade, source):
 
 
 @pytest.mark.parametrize(
+    ("setting", "body"),
+    [
+        ("np.seterr(divide='raise')", "assert np.geterr()['divide'] == 'raise'"),
+        ("import signal", "signal.signal(signal.SIGINT, signal.default_int_handler)"),
+    ],
+)
+def test_a_function_runs_as_it_would_in_a_cell(grade, setting, body):
+    changes = {SCALE: f"{body}; {SCALE}"}
+    assert marks(grade(with_cells(setting, before="## Q1", changes=changes))) == FULL
+
+
+@pytest.mark.parametrize(
     "lines",
     [
         "from google.colab import drive\ndrive.mount('/content/drive')",

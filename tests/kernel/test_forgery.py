@@ -29,9 +29,9 @@ TRICKS = {
     "garbage on every socket": f"{SOCKETS}\nspray(os.urandom(4096))",
     "a huge length on every socket": f"{SOCKETS}\nspray(b'\\x7f' * 8)",
     "closed sockets": f"{SOCKETS}\nfor fd in list(sockets()): os.close(fd)",
-    "forged Jupyter messages": "k = get_ipython().kernel"
+    "forged Jupyter messages": "k = get_ipython().display_pub"
     "\nfor kind in ('error', 'status', 'stream'):"
-    "\n    k.session.send(k.iopub_socket, kind, {'text': 1}, parent=k.get_parent())",
+    "\n    k.session.send(k.pub_socket, kind, {'text': 1}, parent=k.parent_header)",
 }
 
 

@@ -3,6 +3,7 @@
 import ast
 import symtable
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from nbviva.course import code
 
@@ -13,23 +14,31 @@ LIBRARIES = {"numpy", "math", "scipy", "itertools", "typing", "collections"}
 
 def is_pure(sources: Iterable[str]) -> bool:
     """Whether its functions use only their arguments, each other and numerical libraries."""
-    functions: list[ast.AST] = []
-    impure = {*REACHING}
-    for source in sources:
-        tree = code.parse(source)
-        if tree is None or "%run" in source or "import *" in source:
-            return False
-        for node in code.top_level(tree):
-            match node:
-                case ast.FunctionDef(decorator_list=[]) | ast.Lambda():
-                    functions.append(node)
-                case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                    return False
-                case ast.Import() | ast.ImportFrom() if not is_numerical(node):
-                    impure.update(code.bound_by(node))
-                case ast.Name(id=name, ctx=ast.Store()):
-                    impure.add(name)
-    return all(keeps_to_itself(function, impure) for function in functions)
+    cells = [*map(state_and_needs, sources)]
+    state = REACHING.union(*(names for names, _ in cells))
+    return all(needs is not None and state.isdisjoint(needs) for _, needs in cells)
+
+
+@lru_cache(maxsize=256)
+def state_and_needs(source: str) -> tuple[set[str], set[str] | None]:
+    """The names that may hold state, and the globals that its functions read: None in doubt."""
+    state, needs = set[str](), set[str]()
+    if (tree := code.parse(source)) is None or "%run" in source or "import *" in source:
+        return state, None
+    for node in code.top_level(tree):
+        match node:
+            case ast.FunctionDef(decorator_list=[]) | ast.Lambda() if keeps_to_itself(node):
+                try:
+                    needs.update(globals_in(symtable.symtable(ast.unparse(node), "", "exec")))
+                except (SyntaxError, RecursionError):
+                    return state, None
+            case ast.FunctionDef() | ast.Lambda() | ast.AsyncFunctionDef() | ast.ClassDef():
+                return state, None
+            case ast.Import() | ast.ImportFrom() if not is_numerical(node):
+                state.update(code.bound_by(node))
+            case ast.Name(id=name, ctx=ast.Store()):
+                state.add(name)
+    return state, needs
 
 
 def is_numerical(node: ast.Import | ast.ImportFrom) -> bool:
@@ -37,7 +46,7 @@ def is_numerical(node: ast.Import | ast.ImportFrom) -> bool:
     return all(x.partition(".")[0] in LIBRARIES for x in modules or (a.name for a in node.names))
 
 
-def keeps_to_itself(function: ast.AST, impure: set[str]) -> bool:
+def keeps_to_itself(function: ast.AST) -> bool:
     for node in ast.walk(function):
         match node:
             case ast.Global() | ast.Attribute(ctx=ast.Store() | ast.Del()):
@@ -46,11 +55,7 @@ def keeps_to_itself(function: ast.AST, impure: set[str]) -> bool:
                 return False
             case ast.arguments(defaults=given) if not all(type(x) is ast.Constant for x in given):
                 return False
-    try:
-        scope = symtable.symtable(ast.unparse(function), "", "exec")
-    except (SyntaxError, RecursionError):
-        return False
-    return not impure.intersection(globals_in(scope))
+    return True
 
 
 def globals_in(scope: symtable.SymbolTable) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Examines many submissions at once, each worker with a pytest and a fork server of its own."""
+"""Examines many submissions at once, each worker with a pytest of its own."""
 
 import gc
 import multiprocessing
@@ -8,7 +8,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -21,7 +21,7 @@ import psutil
 from nbviva.course.assignment import MB
 from nbviva.examiner.exam import Exam
 from nbviva.intake.submission import Work
-from nbviva.kernel.launch import ONE_THREAD, ForkServer, Launcher, Stock
+from nbviva.kernel.launch import ONE_THREAD, Forks, ForkServer, Launcher, Stock
 from nbviva.results import Match, Result
 
 if TYPE_CHECKING:
@@ -45,13 +45,20 @@ class Desk:
     exam: Exam
     confined: bool
     secrets: Sequence[Path] = ()
+    server: ForkServer | None = None
     launcher: Launcher | None = None
+
+    def warm_up(self) -> ForkServer | None:
+        if self.confined and self.server is None:
+            secrets = [*map(Path, self.exam.secrets), *self.secrets]
+            self.server = ForkServer(self.exam.preload, secrets)
+        return self.server
 
     def launch(self) -> Launcher:
         if self.launcher is None:
-            secrets = [*map(Path, self.exam.secrets), *self.secrets]
-            preload = self.exam.preload
-            self.launcher = ForkServer(preload, secrets) if self.confined else Stock(preload)
+            self.launcher = (
+                Forks(server) if (server := self.warm_up()) else Stock(self.exam.preload)
+            )
         return self.launcher
 
     @cached_property
@@ -73,7 +80,9 @@ class Desk:
     def close(self) -> None:
         if self.launcher:
             self.launcher.close()
-        self.launcher = None
+        if self.server:
+            self.server.close()
+        self.launcher = self.server = None
 
 
 def failure(exam: Exam, job: Job) -> Result:
@@ -113,9 +122,9 @@ def examine_all(
         first = list(islice(jobs, workers or default_workers(exam)))
         for number, job in enumerate(first):
             worker = hire()
-            if len(first) == len(cores()):  # it and its kernel take turns, on one warm cache
-                worker.submit(os.sched_setaffinity, 0, [cores()[number]])
             running[worker.submit(at_desk, Desk.examine, job)] = worker, job
+            if len(first) == len(cores()):  # then it and its kernels take turns, on one warm cache
+                worker.submit(os.sched_setaffinity, 0, [cores()[number]])
         while running:
             future = wait(running, return_when=FIRST_COMPLETED).done.pop()
             worker, job = running.pop(future)
@@ -138,13 +147,14 @@ def workers_at(desk: Desk) -> Iterator[Callable[[], ProcessPoolExecutor]]:
         hired.append(ProcessPoolExecutor(1, context, sit_down, (desk, lifeline)))
         return hired[-1]
 
-    try:
-        yield hire
-    finally:
-        held.close()
-        for worker in hired:
-            worker.shutdown()
-        lifeline.close()
+    with closing(desk), lifeline:
+        desk.warm_up()
+        try:
+            yield hire
+        finally:
+            held.close()
+            for worker in hired:
+                worker.shutdown()
 
 
 seat: list[Desk] = []  # in a worker process, its desk
@@ -167,4 +177,7 @@ def sit_down(desk: Desk, lifeline: Connection) -> None:
 
 
 def at_desk(function: Callable[..., T], *args: Any) -> T:
-    return function(seat[0], *args)
+    try:
+        return function(seat[0], *args)
+    finally:
+        gc.collect(1)  # few objects, but they may hold large arrays

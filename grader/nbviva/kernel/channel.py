@@ -19,10 +19,8 @@ class Channel:
         self.sock, self.alive = sock, alive
         sock.settimeout(PATIENCE if alive else None)
 
-    def send(self, message: bytes, *, hand_over: socket.socket | None = None) -> None:
+    def send(self, message: bytes) -> None:
         self.move(self.sock.send, SIZE.pack(len(message)) + message)
-        if hand_over:
-            self.move(lambda rest: socket.send_fds(self.sock, [rest], [hand_over.fileno()]), b"+")
 
     def receive(self, most: float = float("inf")) -> bytearray:
         self.move(self.sock.recv_into, header := bytearray(SIZE.size))
@@ -32,8 +30,10 @@ class Channel:
         self.move(self.sock.recv_into, message := bytearray(size))
         return message
 
+    def hand_over(self, other: socket.socket) -> None:
+        self.move(lambda rest: socket.send_fds(self.sock, [rest], [other.fileno()]), b"+")
+
     def take_over(self) -> socket.socket:
-        """The socket that came with the last message."""
         _, descriptors, _, _ = socket.recv_fds(self.sock, 1, 1)
         if not descriptors:
             raise EOFError

@@ -11,7 +11,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from queue import Empty
 from typing import Any
 
 import msgspec
@@ -106,12 +105,6 @@ class Kernel:
         self.client.kc = client = AsyncKernelClient(context=self.context, session=Undated())
         client.load_connection_info(address)
         client.start_channels(stdin=False, hb=False, control=False)
-        # `wait_for_ready` would sit out 200 ms. Any broadcast shows that none will be missed.
-        while self.alive():
-            with suppress(Empty):
-                await client.iopub_channel.get_msg(timeout=PATIENCE)
-                return
-            client.kernel_info()
 
     def alive(self) -> bool:
         with suppress(psutil.Error):

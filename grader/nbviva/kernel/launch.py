@@ -17,6 +17,7 @@ import msgspec
 import psutil
 from platformdirs import user_cache_dir
 
+from nbviva.course.assignment import MB
 from nbviva.kernel.channel import Channel
 from nbviva.kernel.setup import Setup
 
@@ -70,6 +71,9 @@ def spawn(module: str, preload: Sequence[str], folder: Path, stdin: int) -> subp
         "MPLCONFIGDIR": user_cache_dir("nbviva"),  # finding the fonts takes seconds
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "JOBLIB_MULTIPROCESSING": "0",
+        # Freed arrays are used again, where glibc would have the system clear new pages.
+        "MALLOC_MMAP_THRESHOLD_": str(32 * MB),
+        "MALLOC_TRIM_THRESHOLD_": str(64 * MB),
     }
     with (folder / "log").open("ab") as log:
         return subprocess.Popen(
@@ -90,25 +94,53 @@ def new_folder() -> Path:
 
 
 class ForkServer:
-    forks = True
+    """Imports the libraries once for all workers. A copy of this object is a way in to it."""
 
     def __init__(self, preload: Sequence[str], secrets: Sequence[Path]) -> None:
         self.folder = new_folder()
-        ours, theirs = socket.socketpair()
+        self.door, theirs = socket.socketpair()
         with theirs:
-            self.server = spawn("nbviva.kernel.server", preload, self.folder, theirs.fileno())
+            self.process = spawn("nbviva.kernel.server", preload, self.folder, theirs.fileno())
+        Channel(self.door).send(msgspec.msgpack.encode([str(path.resolve()) for path in secrets]))
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"process": None}
+
+    def close(self) -> None:
+        """It ends when all copies are closed, so the original is closed last."""
+        self.door.close()
+        if self.process:
+            self.process.wait()
+            rmtree(self.folder, ignore_errors=True)
+
+
+class Forks:
+    """Kernels from a keeper: a fork of the server that serves this worker alone."""
+
+    forks = True
+
+    def __init__(self, server: ForkServer) -> None:
+        self.folder = server.folder
+        ours, theirs = socket.socketpair()
         self.channel = Channel(ours)
-        self.channel.send(msgspec.msgpack.encode([str(path.resolve()) for path in secrets]))
+        with theirs, suppress(EOFError):  # a server that has died shows when a kernel is wanted
+            Channel(server.door).hand_over(theirs)
 
     def start(self, setup: Setup) -> tuple[psutil.Process, socket.socket]:
         ours, theirs = socket.socketpair()
         with theirs:
-            self.channel.send(msgspec.msgpack.encode(setup), hand_over=theirs)
+            self.channel.send(msgspec.msgpack.encode((setup, os.sched_getaffinity(0))))
+            self.channel.hand_over(theirs)
         self.pid: int = msgspec.msgpack.decode(self.channel.receive())
         return psutil.Process(self.pid), ours
 
     def processes(self) -> list[psutil.Process]:
-        return psutil.Process(self.server.pid).children(recursive=True)
+        """None can leave the kernel's group."""
+        found = []
+        for pid in psutil.pids():
+            with suppress(OSError, psutil.Error):
+                found += [psutil.Process(pid)] if os.getpgid(pid) == self.pid else []
+        return found
 
     def kill(self) -> None:
         with suppress(ProcessLookupError):
@@ -121,9 +153,7 @@ class ForkServer:
     def close(self) -> None:
         with suppress(OSError):
             self.channel.sock.shutdown(socket.SHUT_RDWR)
-        self.server.wait()
         self.channel.sock.close()
-        rmtree(self.folder, ignore_errors=True)
 
 
 class Stock:
@@ -142,7 +172,7 @@ class Stock:
         )
         assert self.process.stdin
         with self.process.stdin as stdin:
-            stdin.write(f"{listener.getsockname()[1]} {token}\n".encode())
+            stdin.write(f"{os.getpid()} {listener.getsockname()[1]} {token}\n".encode())
         return listener, token
 
     def start(self, setup: Setup) -> tuple[psutil.Process, socket.socket]:

@@ -72,7 +72,8 @@ class ForkLine(KernelLine):
         ours, theirs = socket.socketpair()
         self.channel = Channel(ours, kernel.alive)
         with theirs, suppress(EOFError):
-            kernel.channel.send(b"", hand_over=theirs)
+            kernel.channel.send(b"")
+            kernel.channel.hand_over(theirs)
         self.pid = self.hear()
 
     def hear(self) -> int:

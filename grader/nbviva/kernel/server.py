@@ -1,7 +1,7 @@
-"""The fork server: imports the libraries once, then forks one confined kernel at a time.
+"""The fork server: imports the libraries once, and forks a keeper of kernels for each worker.
 
 Every kernel inherits its memory, so it is a fresh program that is never told anything secret.
-When the grader goes, however it goes, the server ends the kernel and removes its files.
+When the grader goes, however it goes, the keepers end their kernels and the files are removed.
 """
 
 import ctypes
@@ -12,6 +12,7 @@ import socket
 import subprocess
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from shutil import rmtree
@@ -26,30 +27,28 @@ from nbviva.kernel.inside.shell import Shell
 from nbviva.kernel.setup import Setup
 
 PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER = 1, 36
-LAZY = ["ipykernel.debugger", "tornado.platform.asyncio", "encodings.idna", "bdb"]
 prctl = ctypes.CDLL(None).prctl
 
 
 def main() -> None:
-    grader = Channel(socket.socket(fileno=os.dup(0)))
+    door = Channel(socket.socket(fileno=os.dup(0)))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
-        prctl(PR_SET_CHILD_SUBREAPER, 1)  # a kernel's orphans stay in sight
-        rules = confine.readable(map(Path, msgspec.msgpack.decode(grader.receive())))
+        rules = confine.readable(map(Path, msgspec.msgpack.decode(door.receive())))
         warm_up(sys.argv[1:])
         while True:
-            run_kernel(grader, rules)
+            with door.take_over() as line:
+                fork(door, keep, Channel(line), rules)
     except EOFError:
-        pass
+        wait_for_children()
     finally:
         remove(Path.cwd())
     os._exit(0)
 
 
 def warm_up(modules: list[str]) -> None:
-    for module in [*modules, *LAZY]:
-        boot.preload(module)
-    _, shell = boot.make_app()
+    boot.preload([*modules, "IPython.core.logger"])
+    shell = boot.make_shell()
     shell.transform_cell("pass")
     for _ in range(2):  # the second time, Python specialises the code in place
         draw(shell)
@@ -71,34 +70,58 @@ def draw(shell: Shell) -> None:
     plt.close()
 
 
-def run_kernel(grader: Channel, rules: list[Any]) -> None:
-    setup = msgspec.msgpack.decode(grader.receive(), type=Setup)
-    with grader.take_over() as line:
-        if not (pid := os.fork()):
+def fork(private: Channel, work: Callable[..., None], *args: Any) -> int:
+    """Do the work in a child, which does not get the private channel."""
+    if not (pid := os.fork()):
+        try:
+            private.sock.close()
+            work(*args)
+        except BaseException:
+            traceback.print_exc(file=sys.__stderr__)
+        finally:
+            os._exit(1)
+    return pid
+
+
+def keep(worker: Channel, rules: list[Any]) -> None:
+    """Start and end one kernel after another, for as long as the worker lives."""
+    prctl(PR_SET_CHILD_SUBREAPER, 1)  # a kernel's orphans stay in sight
+    with suppress(EOFError):
+        while True:
+            setup, cores = msgspec.msgpack.decode(worker.receive(), type=tuple[Setup, set[int]])
+            os.sched_setaffinity(0, cores)
+            with worker.take_over() as line:
+                pid = fork(worker, become_kernel, setup, Channel(line), rules)
             try:
-                grader.sock.close()
-                os.setsid()
-                prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-                progress = boot.settle(setup)
-                confine.confine(setup, rules)
-                boot.boot(setup, Channel(line), progress, forked=True)
-            except BaseException:
-                traceback.print_exc(file=sys.__stderr__)
+                worker.send(msgspec.msgpack.encode(pid))
+                worker.receive()
             finally:
-                os._exit(1)
-    try:
-        grader.send(msgspec.msgpack.encode(pid))
-        grader.receive()
-    finally:
-        os.kill(pid, signal.SIGKILL)
-        with suppress(ProcessLookupError):
-            os.killpg(pid, signal.SIGKILL)
-        _, status = os.waitpid(pid, 0)
-        with suppress(ChildProcessError):
-            while True:
-                os.wait()
-    grader.send(msgspec.msgpack.encode(os.waitstatus_to_exitcode(status)))
-    remove(Path(setup.scratch))
+                code = end(pid)
+            worker.send(msgspec.msgpack.encode(code))
+            remove(Path(setup.scratch))
+
+
+def become_kernel(setup: Setup, line: Channel, rules: list[Any]) -> None:
+    os.setsid()
+    prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    progress = boot.settle(setup)
+    confine.confine(setup, rules)
+    boot.boot(setup, line, progress, forked=True)
+
+
+def end(kernel: int) -> int:
+    os.kill(kernel, signal.SIGKILL)
+    with suppress(ProcessLookupError):
+        os.killpg(kernel, signal.SIGKILL)
+    _, status = os.waitpid(kernel, 0)
+    wait_for_children()
+    return os.waitstatus_to_exitcode(status)
+
+
+def wait_for_children() -> None:
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
 
 
 def remove(folder: Path) -> None:

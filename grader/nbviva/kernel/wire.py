@@ -22,6 +22,8 @@ import numpy as np
 LENGTH = struct.Struct("!I")
 DTYPE = re.compile(r"[<>|][biufcSUMm][1-9]\d{0,5}(\[\w+\])?")
 MOST_CELLS = 2**28  # an empty array of shape (n, 0) costs no bytes, but looping over it does
+PLAIN = frozenset([type(None), bool, float, str, bytes])
+SCALARS = PLAIN | {int}
 SEQUENCES: dict[str, type] = {"list": list, "tuple": tuple, "set": set}
 
 
@@ -50,26 +52,28 @@ def encode(value: object, keep: Callable[[Any], Handle] = refuse, depth: int = 6
     buffers: list[bytes] = []
 
     def pack(value: Any, depth: int) -> object:
-        if value is None or type(value) in (bool, float, str, bytes):
-            return value
+        if isinstance(value, np.ndarray) and (dtype := spelling(value.dtype)):
+            buffers.append(np.asarray(value).tobytes())
+            return ["array", dtype, value.shape]
         if isinstance(value, int):
             return int(value) if -(2**63) <= value < 2**63 else ["int", f"{value:x}"]
-        if isinstance(value, np.ndarray) and DTYPE.fullmatch(value.dtype.str):
-            buffers.append(np.asarray(value).tobytes())
-            return ["array", value.dtype.str, list(value.shape)]
         if depth < 0:
             raise TooDeepError
         tag, parts = take_apart(value, keep)
-        packed = [pack(part, depth - 1) for part in parts]
+        packed = [part if type(part) in PLAIN else pack(part, depth - 1) for part in parts]
         return [tag, *packed] if tag else packed[0]
 
-    tree = msgspec.msgpack.encode(pack(value, depth))
+    tree = msgspec.msgpack.encode(value if type(value) in PLAIN else pack(value, depth))
     return b"".join([LENGTH.pack(len(tree)), tree, *buffers])
+
+
+@lru_cache(maxsize=256)
+def spelling(dtype: np.dtype[Any]) -> str | None:
+    return dtype.str if DTYPE.fullmatch(dtype.str) else None
 
 
 def take_apart(value: Any, keep: Callable[[Any], Handle]) -> tuple[str, Any]:
     """(tag, parts). With no tag, the one part is the value in a plainer type."""
-    family = type(value).__module__
     match value:
         case tuple():
             return "tuple", value
@@ -91,6 +95,7 @@ def take_apart(value: Any, keep: Callable[[Any], Handle]) -> tuple[str, Any]:
             return "complex", [value.real, value.imag]
         case np.random.Generator() if isinstance(value.bit_generator, np.random.PCG64):
             return "generator", [value.bit_generator.state]
+    family = type(value).__module__
     if family.startswith("scipy.sparse") and hasattr(value, "toarray"):
         return "", [value.toarray()]
     if family.startswith("pandas"):
@@ -116,26 +121,26 @@ def decode(
     def unpack(node: Any, depth: int) -> Any:
         nonlocal offset
         if type(node) is not list:
-            if node is None or type(node) in (bool, int, float, str, bytes):
-                return node
             raise WireError(f"a {type(node).__name__} is no part of a message")
-        match node:
-            case ["array", str(dtype), list(shape)] if fits(dtype, *shape):
-                array = np.ndarray(shape, dtype, view, offset)
-                offset += array.nbytes
-                return array.copy()
-            case ["int", str(digits)] if len(digits) < 2048:
-                return int(digits, 16)
+        tag, *parts = node
+        if tag == "array" and fits(parts[0], *parts[1]):
+            array = np.ndarray(parts[1], parts[0], view, offset)
+            offset += array.nbytes
+            return array.copy()
+        if tag == "int" and len(parts[0]) < 2048:
+            return int(parts[0], 16)
         if depth < 0:
             raise TooDeepError
-        return put_together(node[0], [unpack(part, depth - 1) for part in node[1:]], find)
+        parts = [part if type(part) in SCALARS else unpack(part, depth - 1) for part in parts]
+        return SEQUENCES[tag](parts) if tag in SEQUENCES else put_together(tag, parts, find)
 
     try:
         offset = LENGTH.size + LENGTH.unpack_from(view)[0]
         # A tree grows many times over as Python objects, and arrays do not.
         if offset > 2**24:
             raise WireError("it holds too many separate values; use an array")
-        return unpack(msgspec.msgpack.decode(view[LENGTH.size : offset]), depth)
+        tree = msgspec.msgpack.decode(view[LENGTH.size : offset])
+        return tree if type(tree) in SCALARS else unpack(tree, depth)
     except WireError:
         raise
     except RecursionError:
@@ -153,8 +158,6 @@ def fits(dtype: str, *shape: Any) -> bool:
 
 
 def put_together(tag: str, parts: list[Any], find: Callable[[Handle], Any]) -> Any:
-    if tag in SEQUENCES:
-        return SEQUENCES[tag](parts)
     match tag, parts:
         case "dict", _:
             return dict(zip(parts[::2], parts[1::2], strict=True))

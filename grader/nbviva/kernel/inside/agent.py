@@ -37,19 +37,20 @@ class Agent:
         self.check = ExitStack()
 
     def serve(self, channel: Channel) -> None:
-        with suppress(EOFError):
-            while True:
-                if request := channel.receive():
-                    channel.send(self.answer(request))
-                else:
-                    self.serve_in_fork(channel)
+        """Answer one request. An empty one asks for a fork."""
+        if request := channel.receive():
+            channel.send(self.answer(request))
+        else:
+            self.serve_in_fork(channel)
 
     def serve_in_fork(self, channel: Channel) -> None:
         """Let a copy of the kernel answer; report its pid, and then how it ended."""
         with channel.take_over() as line:
             if not (pid := os.fork()):
                 try:
-                    self.serve(Channel(line))
+                    own = Channel(line)
+                    while True:
+                        self.serve(own)
                 finally:
                     os._exit(0)
         channel.send(wire.encode(pid))

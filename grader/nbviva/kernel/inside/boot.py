@@ -1,4 +1,4 @@
-"""Turns this process into an IPython kernel with an agent in it.
+"""Turns this process into a kernel: ipykernel's shell for the cells, and an agent for the checks.
 
 Run as a program it is the stock kernel, which needs no fork, unix socket or Landlock.
 """
@@ -9,15 +9,14 @@ import socket
 import sys
 import tempfile
 import threading
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
-from types import SimpleNamespace
-from typing import IO, Any
-from unittest.mock import patch
+from typing import IO, NoReturn
 
 import msgspec
-from ipykernel.compiler import XCachingCompiler
-from ipykernel.ipkernel import IPythonKernel
-from ipykernel.kernelapp import IPKernelApp
+import psutil
+import zmq
 from traitlets.config import Config
 
 from nbviva.course.assignment import MB
@@ -25,51 +24,28 @@ from nbviva.kernel.channel import Channel
 from nbviva.kernel.inside import chance, habits, openml
 from nbviva.kernel.inside.agent import Agent
 from nbviva.kernel.inside.figures import Gallery
+from nbviva.kernel.inside.jupyter import Jupyter
 from nbviva.kernel.inside.shell import Shell
-from nbviva.kernel.session import Undated
 from nbviva.kernel.setup import Setup
-
-# ipykernel imports its debugger if it can, which takes longer than the rest of its start.
-sys.modules["debugpy"] = None  # type: ignore[assignment]
 
 CONFIG = {
     "HistoryManager": {"enabled": False},
-    "IPKernelApp": {"capture_fd_output": False, "log_level": 50},
     "InteractiveShell": {"cache_size": 0, "colors": "nocolor"},
-    "Kernel": {"_execute_sleep": 0.0},
 }
 
 
-class Kernel(IPythonKernel):
-    shell_class = Shell
-    gallery: Gallery
-
-    async def do_execute(self, code: str, silent: bool, *args: Any, **options: Any) -> Any:
-        reply = await super().do_execute(code, silent, *args, **options)
-        self.gallery.next_cell()
-        return reply
-
-
-class App(IPKernelApp):
-    kernel_class = Kernel
-
-    def open(self) -> None:
-        """`initialize`, less the command line, profiles, extensions, files and heartbeat."""
-        self.init_sockets()
-        self.init_io()
-        # For its debugger, ipykernel would look at every module, and so copy the server's pages.
-        unseen = SimpleNamespace(**vars(sys) | {"modules": {}})
-        with patch("ipykernel.ipkernel.sys", unseen):
-            self.init_kernel()
-        self.init_shell()
-
-
 @cache
-def make_app() -> tuple[App, Shell]:
-    """These start no thread and open no socket, so a fork server can make them beforehand."""
-    shell = Shell.instance(config=Config(CONFIG), compiler_class=XCachingCompiler)
+def make_shell() -> Shell:
+    """It starts no thread and opens no socket, so a fork server can make it beforehand."""
+    shell = Shell.instance(config=Config(CONFIG))
     habits.accommodate()
-    return App.instance(config=Config(CONFIG), profile_dir=shell.profile_dir), shell
+    return shell
+
+
+def preload(modules: Iterable[str]) -> None:
+    for module in modules:
+        with suppress(ImportError):  # the notebook's own import will say so, at its line
+            __import__(module)
 
 
 def settle(setup: Setup) -> IO[bytes]:
@@ -95,53 +71,47 @@ def settle(setup: Setup) -> IO[bytes]:
     return setup.progress.open("wb", buffering=0)
 
 
-def boot(setup: Setup, channel: Channel, progress: IO[bytes], *, forked: bool) -> None:
-    app, shell = make_app()
-    if forked:
-        app.transport, app.ip = "ipc", str(setup.sockets / "k")
-    app.session = Undated()
-    app.open()
-    shell.kernel, shell.parent = app.kernel, app.kernel
+def boot(setup: Setup, channel: Channel, progress: IO[bytes], *, forked: bool) -> NoReturn:
+    """Cells and calls take turns on one thread, so a function runs as it would in a cell."""
+    shell, gallery = make_shell(), Gallery()
+    jupyter = Jupyter(shell, setup.sockets if forked else None)
+    agent = Agent(shell.user_ns, gallery, setup.limits, shell.muted)
     shell.prepare(setup, progress)
-    app.kernel.gallery = gallery = Gallery()
-
     openml.serve_offline(setup)
     chance.seed()
 
-    agent = Agent(shell.user_ns, gallery, setup.limits, shell.muted)
-    channel.send(msgspec.json.encode(app.get_connection_info() | {"key": app.session.key.decode()}))
-    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
-        os.dup2(nowhere.fileno(), 2)
-    threading.Thread(target=attend, args=(agent, channel), daemon=True).start()
-    app.start()
-
-
-def attend(agent: Agent, channel: Channel) -> None:
-    """Answer the grader for as long as it lives, and no longer."""
+    channel.send(msgspec.json.encode(jupyter.address))
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    poller = zmq.Poller()
+    for source in (jupyter.requests, channel.sock):
+        poller.register(source, zmq.POLLIN)
     try:
-        agent.serve(channel)
-    except BaseException:
+        while True:
+            if jupyter.requests in dict(poller.poll()):
+                jupyter.run_cell()
+                gallery.next_cell()
+            else:
+                agent.serve(channel)
+    finally:
         os._exit(1)
-    os._exit(0)
 
 
 def main() -> None:
-    """The grader writes a port and a token to standard input, and listens on that port."""
-    port, token = sys.stdin.readline().split()
+    """The grader writes its pid, a port and a token to standard input, and listens there."""
+    grader, port, token = sys.stdin.readline().split()
+    threading.Thread(target=end_with, args=[int(grader)], daemon=True).start()
     channel = Channel(socket.create_connection(("127.0.0.1", int(port))))
     channel.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     channel.send(token.encode())
-    for module in sys.argv[1:]:
-        preload(module)
-    make_app()
+    preload(sys.argv[1:])
+    make_shell()
     gc.freeze()
     gc.enable()
     setup = msgspec.msgpack.decode(channel.receive(), type=Setup)
     boot(setup, channel, settle(setup), forked=False)
 
 
-def preload(module: str) -> None:
-    try:
-        __import__(module)
-    except ImportError:
-        return  # the notebook's own import will say so, at its line
+def end_with(grader: int) -> None:
+    with suppress(psutil.Error):
+        psutil.Process(grader).wait()
+    os._exit(1)

@@ -13,6 +13,7 @@ from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.container import BarContainer
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.lines import AxLine, Line2D
 
 from nbviva.kernel import wire
@@ -82,7 +83,7 @@ def read(axes: Axes) -> dict[str, Any]:
 
 
 def tick_labels(axis: Any) -> list[str]:
-    ticks = vars(axis).get("majorTicks", [])
+    ticks = vars(axis).get("majorTicks", []) if axis.axes.axison else []
     count = len(axis.get_majorticklocs()) if ticks else 0
     return [tick.label1.get_text() for tick in ticks[:count]]
 
@@ -118,6 +119,6 @@ def data_of(artist: Any, axes: Axes) -> list[tuple[str, Any]]:
         return [("points", xy[group.ravel() == n]) for n in range(len(shades))]
     elif isinstance(artist, mc.LineCollection):
         return [("lines", segment) for segment in artist.get_segments()]
-    elif artist in axes.images or isinstance(artist, mc.QuadMesh | mc.PolyQuadMesh):
+    elif isinstance(artist, AxesImage | mc.QuadMesh | mc.PolyQuadMesh):
         return [("images", artist.get_array())]
     raise TypeError("this kind of artist holds no data that a check can read")

@@ -1,6 +1,8 @@
 """Lets code that was written for the student's own computer run in this kernel."""
 
+import builtins
 import concurrent.futures
+import getpass
 import multiprocessing
 import threading
 from multiprocessing.context import BaseContext
@@ -9,6 +11,7 @@ from typing import Any
 
 import matplotlib
 import matplotlib.pyplot as plt
+from IPython.core.error import StdinNotImplementedError
 
 import nbviva
 
@@ -17,6 +20,8 @@ def accommodate() -> None:
     plt.switch_backend(matplotlib.get_backend())
     for owner, name, stand_in in [
         (nbviva, "check", nothing),
+        (builtins, "input", no_keyboard),
+        (getpass, "getpass", no_keyboard),
         # Whatever window would open there, figures are drawn inline here.
         (matplotlib, "use", nothing),
         (plt, "switch_backend", nothing),
@@ -30,6 +35,10 @@ def accommodate() -> None:
 
 
 def nothing(*args: object, **options: object) -> None: ...
+
+
+def no_keyboard(*args: object, **options: object) -> str:
+    raise StdinNotImplementedError
 
 
 def pool(processes: Any = 1, initializer: Any = None, initargs: Any = (), **rest: Any) -> Any:

@@ -9,7 +9,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from subprocess import PIPE, STDOUT, Popen
 from typing import IO, Any
 
@@ -53,8 +53,6 @@ class Shell(ZMQInteractiveShell):
         self.display_formatter.active_types = ["text/plain", "image/png"]
         self.png = self.display_formatter.formatters["image/png"]
         self.format, self.display_formatter.format = self.display_formatter.format, self.bounded
-        transformer = self.input_transformer_manager  # it is asked twice for each cell
-        transformer.transform_cell = lru_cache(1)(transformer.transform_cell)
         for magic in ("pip", "conda", "mamba", "uv", "matplotlib", "autoreload"):
             self.register_magic_function(lambda line: None, magic_name=magic)
 
