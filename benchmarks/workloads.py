@@ -13,11 +13,11 @@ from measure import CORES, NBVIVA, ROOT, measure, print_against
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from nbviva.authoring.prepare import prepare
 from nbviva.course.assignment import Assignment, read_assignment
 from nbviva.course.cells import Cell
 from nbviva.course.edits import edited, read_catalogue
 from nbviva.course.handout import read_handout
+from nbviva.examiner.prepare import prepare
 
 app = typer.Typer()
 BARE = Path(__file__).with_name("bare.py")

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from nbviva.authoring.prepare import prepare
+from nbviva.examiner.prepare import prepare
 from nbviva.kernel.launch import why_unconfined
 from tiny import copy_of_tiny, grader
 

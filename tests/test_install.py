@@ -15,10 +15,10 @@ from xml.etree import ElementTree
 import pytest
 
 from command_line import grades
-from nbviva.authoring.release_leaks import leaks
-from nbviva.authoring.release_wheel import files_in
+from nbviva.authoring.release.leaks import leaks
 from nbviva.course.assignment import read_assignment
 from nbviva.course.handout import read_handout
+from nbviva.files import files_in
 
 ROOT = Path(__file__).parents[1]
 UV = Path(sys.executable).with_name("uv")

@@ -94,8 +94,11 @@ def test_a_change_to_checks_limits_data_or_packages_runs_work_again(tmp_path, ou
         ("checks/hidden/test_tiny_hidden.py", b"# corrected\n"),
         ("assignment.toml", b"reply_depth = 31\n"),
         ("table.npz", b"\0"),
+        ("helpers/tolerances.py", b"RTOL = 1e-6\n"),
     ):
-        (folder / name).write_bytes((folder / name).read_bytes() + more)
+        (folder / name).parent.mkdir(exist_ok=True)
+        with (folder / name).open("ab") as file:
+            file.write(more)
         assert ran(), name
     (packages / "extra-1.0.dist-info").mkdir()
     assert ran()

@@ -13,8 +13,8 @@ import pytest
 from msgspec.structs import replace
 
 from command_line import nbviva
-from nbviva.authoring import gradescope_run
-from nbviva.authoring.gradescope import DATA
+from nbviva.authoring.release import autograder
+from nbviva.authoring.release.gradescope import DATA
 from nbviva.examiner.portable import EXAM, packed, unpacked
 from nbviva.files import write_whole
 from nbviva.kernel.launch import why_unconfined
@@ -66,7 +66,7 @@ def test_the_setup_is_a_script_that_installs_this_nbviva_and_these_versions(root
     subprocess.run(["bash", "-n", root / "source/setup.sh"], check=True)
     wheel, *pins = (root / "source/requirements.txt").read_text().split()
     with zipfile.ZipFile(root / "source" / wheel) as archive:
-        assert "nbviva/authoring/gradescope_run.py" in archive.namelist()
+        assert "nbviva/authoring/release/autograder.py" in archive.namelist()
     assert f"msgspec=={msgspec.__version__}" in pins
 
 
@@ -124,7 +124,7 @@ def test_a_grader_that_dies_leaves_a_result_that_is_no_mark(root):
 
 def test_without_confinement_nothing_is_run(tmp_path, monkeypatch):
     monkeypatch.setattr("landlockpy.supported", lambda: False)
-    results = gradescope_run.autograde(tmp_path)
+    results = autograder.autograde(tmp_path)
     assert "NOT GRADED" in results["output"] and "no Landlock" in results["output"]
 
 
@@ -132,4 +132,4 @@ def test_a_group_has_its_latest_extension():
     later = "2026-10-03T23:00:00-07:00"
     users = [{"id": 1}, {"id": 2, "assignment": {"due_date": later}}]
     about = {"created_at": DUE, "assignment": {"due_date": DUE}, "users": users}
-    assert msgspec.convert(about, gradescope_run.Metadata).due.isoformat() == later
+    assert msgspec.convert(about, autograder.Metadata).due.isoformat() == later

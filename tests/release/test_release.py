@@ -10,18 +10,19 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from nbviva.authoring import release as releasing
-from nbviva.authoring.release import write_release
-from nbviva.authoring.release_leaks import leaks, opened
-from nbviva.authoring.release_wheel import files_in, other_packages, zipped
+from nbviva.authoring.release import folder as releasing
+from nbviva.authoring.release.folder import write_release
+from nbviva.authoring.release.leaks import leaks, opened
+from nbviva.authoring.release.wheel import other_packages
 from nbviva.course.assignment import read_assignment
 from nbviva.course.cells import as_ipynb
 from nbviva.course.handout import read_handout
 from nbviva.errors import InputError
 from nbviva.examiner.portable import EXAM, unpacked
+from nbviva.files import files_in, zipped
 from tiny import SCALE, copy_of_tiny, solved
 
-STARTER = read_assignment(Path(releasing.__file__).parents[1] / "starter/reference/digits")
+STARTER = read_assignment(Path(releasing.__file__).parents[2] / "starter/reference/digits")
 HANDOUT = read_handout(STARTER)
 GOLDEN = json.loads((STARTER.folder / "golden.json").read_text())
 HIDDEN = (STARTER.folder / "checks/hidden/test_answers.py").read_text()

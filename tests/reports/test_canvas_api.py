@@ -11,9 +11,9 @@ from nbviva.intake.layout import open_bundles
 from nbviva.intake.register import register
 from nbviva.intake.roster import read_roster
 from nbviva.intake.times import read_time
-from nbviva.reports import canvas_api, canvas_sync
-from nbviva.reports.canvas_api import Canvas
-from nbviva.reports.posting import Posting
+from nbviva.reports.lms import canvas_api, canvas_sync
+from nbviva.reports.lms.canvas_api import Canvas
+from nbviva.reports.lms.posting import Posting
 from small_class import hand_in, open_book
 
 EARLY, LATE = "2026-10-05T11:00:00Z", "2026-10-05T13:00:00Z"

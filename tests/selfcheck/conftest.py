@@ -1,8 +1,7 @@
 import pytest
 
-from nbviva.authoring.release import write_all
-from nbviva.authoring.release_wheel import files_in
 from nbviva.examiner.portable import EXAM, packed, public_part
+from nbviva.files import files_in, write_all
 
 
 @pytest.fixture(scope="module")

@@ -1,17 +1,19 @@
 """`nbviva build`: writes what is generated from an assignment, and proves its checks."""
 
 import shutil
+from pathlib import Path
 
 from rich.progress import track
 
 from nbviva.authoring.goldens import write_goldens
-from nbviva.authoring.prepare import at_full_size, prepare, prepare_data
 from nbviva.authoring.proof import entries_to_prove, faults_in
 from nbviva.course.assignment import Assignment
 from nbviva.course.catalogue import Mistake
 from nbviva.course.cells import as_ipynb
+from nbviva.course.edits import sample_class
 from nbviva.course.handout import Handout, read_handout
 from nbviva.errors import InputError
+from nbviva.examiner.prepare import at_full_size, prepare, prepare_data
 from nbviva.files import write_whole
 from nbviva.kernel.launch import why_unconfined
 
@@ -19,6 +21,15 @@ from nbviva.kernel.launch import why_unconfined
 def write_notebooks(assignment: Assignment, handout: Handout) -> None:
     write_whole(assignment.template, as_ipynb(handout.template))
     write_whole(assignment.build / "solution.ipynb", as_ipynb(handout.solution))
+
+
+def write_samples(assignment: Assignment, out: Path) -> int:
+    samples = sample_class(assignment)
+    if not samples:
+        raise InputError(f"{assignment.folder}/assignment.toml names no `samples` file.")
+    for name, cells in samples.items():
+        write_whole(out / f"{name}.ipynb", as_ipynb(cells))
+    return len(samples)
 
 
 def build(assignment: Assignment, *, quick: bool = False, only: str = "") -> str:
@@ -33,7 +44,7 @@ def build(assignment: Assignment, *, quick: bool = False, only: str = "") -> str
         write_goldens(assignment, data)
 
     exam = prepare(assignment, confined=confined)
-    places = {question.id: question.where for question in exam.questions}
+    places = exam.places
     faults = [
         why if why.startswith(places[id]) else f"{places[id]}: the solution fails this check. {why}"
         for id, why in exam.broken.items()

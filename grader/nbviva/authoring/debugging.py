@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from nbviva.authoring.prepare import prepare
-from nbviva.authoring.samples import choose_confinement
 from nbviva.checks import Notebook
 from nbviva.course.assignment import read_assignment
 from nbviva.course.handout import read_handout
 from nbviva.errors import InputError
+from nbviva.examiner.confinement import choose_confinement
 from nbviva.examiner.examiner import running
 from nbviva.examiner.pool import Desk
+from nbviva.examiner.prepare import prepare
 from nbviva.examiner.suite import Fixtures, question_of
 from nbviva.examiner.viva import Viva
 from nbviva.intake.notebook import read_notebook

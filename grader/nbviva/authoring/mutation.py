@@ -7,22 +7,20 @@ from msgspec.structs import replace
 from rich.progress import track
 
 from nbviva.authoring.mutants import Mutant, mutants_of
-from nbviva.authoring.prepare import prepare
 from nbviva.authoring.proof import job_for
-from nbviva.authoring.rehearsal import Transcript
-from nbviva.checks.student import PENDING, Exchange, Interview
+from nbviva.checks.student import PENDING
 from nbviva.course.assignment import Assignment
 from nbviva.course.cells import Cell
 from nbviva.course.edits import only_sections, touched
 from nbviva.course.handout import read_handout
 from nbviva.errors import InputError
 from nbviva.examiner.behaviour import digest
-from nbviva.examiner.exam import Question
 from nbviva.examiner.examiner import running
 from nbviva.examiner.examples import draw_examples
 from nbviva.examiner.pool import Desk, Job, at_desk, examine_all, workers_at
+from nbviva.examiner.prepare import prepare
 from nbviva.examiner.viva import Viva
-from nbviva.intake.notebook import Notebook
+from nbviva.intake.notebook import Document
 from nbviva.intake.submission import as_work
 from nbviva.kernel.launch import why_unconfined
 
@@ -92,13 +90,10 @@ def widen(desk: Desk) -> None:
 def answers(desk: Desk, cells: list[Cell], tasks: frozenset[str | None]) -> list[str]:
     """Digests of all that the checks of these tasks hear from the notebook."""
     exam = desk.suite.exam
-    heard: list[Exchange] = []
-
-    def listen(question: Question, interview: Interview) -> None:
-        interview.recent = Transcript(heard)
-
-    notebook = Notebook(tuple(only_sections(cells, {*tasks})), None, False, ())
+    notebook = Document(tuple(only_sections(cells, {*tasks})), None, False, ())
     with running(exam, desk.launch(), as_work("mutant", []), notebook) as run:
         questions = [q for q in exam.questions if q.task in tasks and not q.written]
-        Viva(exam, run, listen=listen).hold(desk.suite, questions)
+        viva = Viva(exam, run, record=[])
+        viva.hold(desk.suite, questions)
+    heard = (exchange for _, exchanges in viva.record or [] for exchange in exchanges)
     return ["" if exchange.value is PENDING else digest(exchange.value) for exchange in heard]

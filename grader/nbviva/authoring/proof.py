@@ -43,10 +43,8 @@ def faults_in(
         cells = edited(handout.solution, entry.changes, origins[name])
         own = [entry.task] if isinstance(entry, Mistake) else []
         jobs.append(job_for(name, handout.solution, cells, *own))
-    places = {question.id: question.where for question in exam.questions}
     for result in examine_all(exam, jobs, confined=confined):
-        name = result.student
-        lost = [c for c in result.checks if c.status != "passed" and places[c.id]]
+        name, lost = result.student, exam.unpassed(result)
         if result.log:
             yield [f"On {name}, the grader failed.\n{result.log}"]
         elif name in entries:
@@ -60,7 +58,7 @@ def faults_in(
             yield [
                 *(f"{handout_path(assignment)}: in {name}: {note}" for note in result.notes),
                 *(
-                    f"{places[c.id] or c.id}: this check {fault} {c.message}"
+                    f"{exam.places[c.id] or c.id}: this check {fault} {c.message}"
                     for c in (earned if name == BLANK else lost)
                 ),
             ]

@@ -4,8 +4,7 @@ import shutil
 from pathlib import Path
 
 import nbviva
-from nbviva.authoring.build import write_notebooks
-from nbviva.authoring.samples import write_samples
+from nbviva.authoring.build import write_notebooks, write_samples
 from nbviva.course.assignment import read_assignment
 from nbviva.course.handout import read_handout
 from nbviva.errors import InputError

@@ -70,6 +70,10 @@ class Interview:
                 raise StoppedError.over(key, self.limits)
         raise Stopped("sent the grader bytes that are no answer")
 
+    def next_example(self) -> None:
+        if self.recent.maxlen:  # else all is on record
+            self.recent.clear()
+
     def exchange(self, exchange: Exchange, *request: object) -> Any:
         self.recent.append(exchange)
         exchange.value = self.ask(exchange.name, *request)

@@ -52,7 +52,7 @@ def samples(
     assignment: AssignmentArgument = None,
 ) -> None:
     """Write the assignment's synthetic sample submissions."""
-    from nbviva.authoring.samples import write_samples
+    from nbviva.authoring.build import write_samples
 
     count = write_samples(find_assignment(assignment), out)
     typer.echo(f"Wrote {count} synthetic submissions to {out}.")

@@ -14,7 +14,7 @@ from nbviva.cli.grades_folder import GradesArgument, locked, marker, say
 from nbviva.errors import InputError
 
 if TYPE_CHECKING:
-    from nbviva.gradebook import Decision, Grade, Gradebook, Line
+    from nbviva.gradebook import Decision, Grade, Gradebook, GradeLine
 
 app = typer.Typer()
 
@@ -191,7 +191,7 @@ def _find(book: Gradebook, student: str) -> Grade:
     return book.grade(found[0].id if found else student)
 
 
-def _line(grade: Grade, check: str, marking: bool = False) -> Line:
+def _line(grade: Grade, check: str, marking: bool = False) -> GradeLine:
     """The check with this id, or the only one of this task."""
     lines = [line for line in grade.lines if line.check.id == check]
     lines = lines or [line for line in grade.lines if line.check.task.lower() == check.lower()]

@@ -16,7 +16,7 @@ from nbviva.errors import InputError
 from nbviva.files import write_whole
 
 if TYPE_CHECKING:
-    from nbviva.reports.posting import Posting
+    from nbviva.reports.lms.posting import Posting
 
 app = typer.Typer()
 app.add_typer(export := typer.Typer(help="Write files to upload to an LMS."), name="export")
@@ -39,7 +39,7 @@ def export_canvas(
     ] = False,
 ) -> None:
     """Write DIR/upload/canvas.csv, for Canvas's Grades, Import."""
-    from nbviva.reports.lms import canvas_gradebook
+    from nbviva.reports.lms.uploads import canvas_gradebook
 
     with _posting(folder, zeros, scale) as posting:
         text = canvas_gradebook(posting, gradebook, column, penalty=not no_penalty)
@@ -56,7 +56,7 @@ def export_moodle(
 ) -> None:
     """Write DIR/upload/moodle.csv and DIR/upload/moodle-feedback.zip."""
     from nbviva.reports import write_reports
-    from nbviva.reports.lms import moodle_worksheet
+    from nbviva.reports.lms.uploads import moodle_worksheet
 
     with _posting(folder, zeros, scale) as posting:
         write_reports(posting.book, folder)
@@ -68,8 +68,8 @@ def export_moodle(
 @canvas.command()
 def pull(url: Address, folder: Annotated[Path, Argument(help="Where submissions go.")]) -> None:
     """Fetch the submissions, and a roster.csv with their true times."""
-    from nbviva.reports import canvas_sync
-    from nbviva.reports.canvas_api import Canvas
+    from nbviva.reports.lms import canvas_sync
+    from nbviva.reports.lms.canvas_api import Canvas
 
     with closing(Canvas(url, os.environ.get("CANVAS_TOKEN", ""))) as api:
         for notice in canvas_sync.pull(api, folder):
@@ -85,8 +85,8 @@ def push(
     scale: Scale = False,
 ) -> None:
     """Show which grades and comments would change in Canvas. With --write, post them."""
-    from nbviva.reports import canvas_sync
-    from nbviva.reports.canvas_api import Canvas
+    from nbviva.reports.lms import canvas_sync
+    from nbviva.reports.lms.canvas_api import Canvas
 
     with (
         closing(Canvas(url, os.environ.get("CANVAS_TOKEN", ""))) as api,
@@ -108,7 +108,7 @@ def push(
 @contextmanager
 def _posting(folder: Path, zeros: bool, scale: bool) -> Iterator[Posting]:
     from nbviva.gradebook import Gradebook
-    from nbviva.reports.posting import Posting
+    from nbviva.reports.lms.posting import Posting
 
     with Gradebook(folder) as book, locked(folder):
         yield (posting := Posting(book, zeros, scale))

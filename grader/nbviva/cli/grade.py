@@ -41,9 +41,9 @@ def grade(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from nbviva.authoring.prepare import prepare
-    from nbviva.authoring.samples import choose_confinement
+    from nbviva.examiner.confinement import choose_confinement
     from nbviva.examiner.pool import examine_all
+    from nbviva.examiner.prepare import prepare
     from nbviva.gradebook import Due, Gradebook
     from nbviva.gradebook.batch import Batch
     from nbviva.gradebook.enrolment import current_roster, enrol, timing_notices

@@ -17,7 +17,7 @@ def release(
     assignment: AssignmentArgument = None,
 ) -> None:
     """Write what students get: the notebook, its data and the means to check it."""
-    from nbviva.authoring.release import write_release
+    from nbviva.authoring.release.folder import write_release
 
     archive = write_release(find_assignment(assignment), out)
     typer.echo(f"Wrote {out} and {archive}. No solution or hidden check was found in them.")
@@ -31,7 +31,7 @@ def gradescope(
     minutes: Annotated[int, Option(min=1, help="The autograder's timeout, as set there.")] = 10,
 ) -> None:
     """Write an autograder for Gradescope."""
-    from nbviva.authoring.gradescope import write_autograder
+    from nbviva.authoring.release.gradescope import write_autograder
 
     write_autograder(find_assignment(assignment), out, memory_mb, minutes)
     typer.echo(f"Wrote {out}. It holds the hidden checks and the solutions: keep it from students.")

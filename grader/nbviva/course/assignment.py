@@ -2,6 +2,7 @@
 
 import runpy
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -12,28 +13,31 @@ from msgspec import Meta
 from nbviva.errors import InputError
 
 MB = 2**20
+# An assignment that stands alone has these in its folder, and folders marked by these files.
+GENERATED = {"build", "grades", "submissions", "student_template"}
+FOREIGN = ("gradebook.sqlite", "pyvenv.cfg", "conda-meta", "checks/exam.msgpack")
 
 Points = Annotated[float, Meta(ge=0)]
 Seconds = Annotated[float, Meta(gt=0)]
 Count = Annotated[int, Meta(gt=0)]
 
 
-class Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class TomlTable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A table of the TOML file, in which a misspelt key is an error."""
 
 
-class Written(Table, frozen=True):
+class Written(TomlTable, frozen=True):
     title: str
     points: Points
 
 
-class Task(Table, frozen=True):
+class Task(TomlTable, frozen=True):
     points: Points
     title: str = ""
     written: Written | None = None
 
 
-class Limits(Table, frozen=True):
+class Limits(TomlTable, frozen=True):
     cell_seconds: Seconds = 60
     call_seconds: Seconds = 10
     submission_seconds: Seconds = 900
@@ -55,19 +59,23 @@ class Limits(Table, frozen=True):
         return f"the limit {key} = {getattr(self, key):g}"
 
 
-class Rules(Table, frozen=True):
+class Rules(TomlTable, frozen=True):
     python: str | None = None
     other_python_deduction: Points = 0
     errors_deduction: Points = 0
 
+    def allow(self, python: str) -> bool:
+        """Whether a version such as "3.11" is the course's."""
+        return not self.python or f"{self.python}.".startswith(f"{python}.")
 
-class Late(Table, frozen=True):
+
+class Late(TomlTable, frozen=True):
     rate: Annotated[float, Meta(ge=0, le=1)] = 0.25
     base: Literal["earned", "maximum"] = "earned"
     grace_minutes: Annotated[float, Meta(ge=0)] = 0
 
 
-class OpenML(Table, frozen=True):
+class OpenML(TomlTable, frozen=True):
     """An `.npz` of `X` and `y` in the data folder that answers for `fetch_openml`."""
 
     file: str
@@ -75,7 +83,7 @@ class OpenML(Table, frozen=True):
     column: str = "feature"
 
 
-class Settings(Table, frozen=True):
+class Settings(TomlTable, frozen=True):
     title: str
     tasks: dict[str, Task]
     data: tuple[str, ...] = ()
@@ -108,6 +116,17 @@ class Assignment:
     @property
     def build(self) -> Path:
         return self.course / "build" / self.name
+
+    def own_files(self) -> Iterator[Path]:
+        """All that its author wrote, however deep it lies."""
+        waiting = [path for path in self.folder.iterdir() if path.name not in GENERATED]
+        while waiting:
+            if (path := waiting.pop()).name.startswith((".", "__pycache__")):
+                continue
+            if path.is_file():
+                yield path
+            elif path.is_dir() and not any((path / mark).exists() for mark in FOREIGN):
+                waiting += path.iterdir()
 
     def load(self, module: str) -> dict[str, Any]:
         """Run an optional module of the assignment, and return what it defines."""

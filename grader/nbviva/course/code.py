@@ -82,14 +82,8 @@ def first_line(statement: ast.stmt) -> int:
     return min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
 
 
-def assigned(source: str) -> Iterator[tuple[str, ast.expr]]:
-    """Each top-level `name = value`, also as a part of `a, b = 1, 2`."""
-    for statement in statements(source):
-        for target, value in assignments(statement):
-            yield target.id, value
-
-
 def assignments(statement: ast.stmt) -> Iterator[tuple[ast.Name, ast.expr]]:
+    """Each `name = value`, also as a part of `a, b = 1, 2`."""
     match statement:
         case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)):
             pairs = list(zip(targets, values, strict=False))

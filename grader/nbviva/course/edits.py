@@ -9,14 +9,14 @@ from msgspec import field
 from msgspec.structs import replace
 
 from nbviva.course import code
-from nbviva.course.assignment import Assignment, Table, read_toml, where
+from nbviva.course.assignment import Assignment, TomlTable, read_toml, where
 from nbviva.course.catalogue import Changes, Function, Mistake, Variant
 from nbviva.course.cells import Cell
 from nbviva.course.handout import read_handout
 from nbviva.errors import InputError
 
 
-class Sample(Table, frozen=True):
+class Sample(TomlTable, frozen=True):
     about: str = ""
     use: tuple[str, ...] = ()
     replace: dict[str, str] = field(default_factory=dict)

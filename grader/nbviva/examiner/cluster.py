@@ -17,7 +17,7 @@ from nbviva.course.handout import read_handout
 from nbviva.errors import InputError
 from nbviva.examiner.exam import Exam
 from nbviva.examiner.pool import Desk, Job, at_desk, failure, workers_at
-from nbviva.files import files_under, write_whole
+from nbviva.files import files_in, write_all
 from nbviva.intake.submission import as_work
 from nbviva.kernel.launch import why_unconfined
 from nbviva.results import Result
@@ -30,22 +30,17 @@ class ExamRoom(WorkerPlugin):
 
     def __init__(self, exam: Exam, confined: bool) -> None:
         self.name, self.exam, self.confined = f"nbviva-{uuid4().hex}", exam, confined
-        folder = Path(exam.folder)
-        self.solution = Job(as_work("solution", read_handout(read_assignment(folder)).solution))
-        self.files = {
-            f"{part}/{path.relative_to(root).as_posix()}": path.read_bytes()
-            for part, root in {"assignment": folder, "data": Path(exam.data)}.items()
-            for path in files_under([root])
-            if path.relative_to(root).parts[0] not in ("build", "grades", "submissions", ".venv")
-        }
+        assignment = read_assignment(Path(exam.folder))
+        self.solution = Job(as_work("solution", read_handout(assignment).solution))
+        self.files = files_in(assignment.folder, "assignment/", assignment.own_files())
+        self.files |= files_in(Path(exam.data), "data/")
 
     def setup(self, worker: Worker) -> None:
         multiprocessing.current_process().daemon = False  # or it may have no children
         self.home, self.open = Path(worker.local_directory, self.name), ExitStack()
         self.open.callback(rmtree, self.home)
         (self.home / "data").mkdir(parents=True)
-        for name, content in self.files.items():
-            write_whole(self.home / name, content)
+        write_all(self.files, self.home)
         folder, data = str(self.home / "assignment"), str(self.home / "data")
         self.exam = replace(self.exam, folder=folder, data=data, secrets=(folder,))
         self.hire = self.open.enter_context(workers_at(Desk(self.exam, self.confined)))
@@ -61,10 +56,9 @@ class ExamRoom(WorkerPlugin):
         if (desk := vars(self.own).pop("desk", None)) is None:
             desk = self.hire()
             trial = desk.submit(at_desk, Desk.examine, self.solution).result()
-            lost = (c for c in trial.checks if c.status != "passed" and c.answer is None)
-            if check := next((c for c in lost if c.id not in self.exam.broken), None):
+            if lost := [c for c in self.exam.unpassed(trial) if c.id not in self.exam.broken]:
                 desk.submit(at_desk, Desk.close)
-                fault = f"{check.message}\n{trial.log}"
+                fault = f"{lost[0].message}\n{trial.log}"
                 raise RuntimeError(f"The solution fails on {get_worker().address}: {fault}")
         result: Result = desk.submit(at_desk, Desk.examine, job).result()
         self.own.desk = desk  # one that has died is not put back

@@ -63,12 +63,20 @@ class Exam(Struct, frozen=True, kw_only=True):
     broken: dict[str, str] = {}  # the checks that the solution does not pass, and why
 
     @property
+    def places(self) -> dict[str, str]:
+        """Each check's file and line. A written question has none."""
+        return {question.id: question.where for question in self.questions}
+
+    def unpassed(self, result: Result) -> list[Check]:
+        """The checks that a right notebook would have passed."""
+        return [c for c in result.checks if c.status != "passed" and self.places[c.id]]
+
+    @property
     def warnings(self) -> tuple[str, ...]:
         return tuple(
-            f"{question.where}: the solution does not pass this check here, so it is a "
-            f"grader-error for everyone. {self.broken[question.id]}"
-            for question in self.questions
-            if question.id in self.broken
+            f"{self.places[id]}: the solution does not pass this check here, so it is a "
+            f"grader-error for everyone. {why}"
+            for id, why in self.broken.items()
         )
 
     def unexamined(self, student: str, status: Status, problem: str, log: str = "") -> Result:

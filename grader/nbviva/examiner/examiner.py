@@ -11,7 +11,7 @@ from nbviva.examiner.matching import propose_matches
 from nbviva.examiner.suite import Suite
 from nbviva.examiner.viva import Viva
 from nbviva.examiner.written import find_answer
-from nbviva.intake.notebook import Notebook, read_notebook
+from nbviva.intake.notebook import Document, read_notebook
 from nbviva.intake.submission import Work
 from nbviva.kernel.client import Shown
 from nbviva.kernel.launch import Launcher
@@ -22,7 +22,7 @@ from nbviva.results import Match, Result
 MOST_NOTES = 30  # of failed cells
 
 
-def running(exam: Exam, launcher: Launcher, work: Work, notebook: Notebook) -> closing[Run]:
+def running(exam: Exam, launcher: Launcher, work: Work, notebook: Document) -> closing[Run]:
     settings, script = exam.settings, work.notebook if notebook.script else None
     texts = [*work.files.values(), *(cell.source.encode() for cell in notebook.cells)]
     openml = settings.openml if any(b"fetch_openml" in text for text in texts) else {}
@@ -75,12 +75,12 @@ def notes_on(run: Run) -> Iterator[str]:
         yield f"From {cut[0].place()} on, output past {limit} was left out."
 
 
-def broken_rules(exam: Exam, notebook: Notebook, run: Run) -> Iterator[tuple[str, float]]:
+def broken_rules(exam: Exam, notebook: Document, run: Run) -> Iterator[tuple[str, float]]:
     rules = exam.settings.rules
     if run.accidents:
         yield "The notebook does not run from top to bottom without errors.", rules.errors_deduction
     saved = re.match(r"\d+\.\d+", notebook.python or "")
-    if saved and rules.python and not f"{rules.python}.".startswith(f"{saved[0]}."):
+    if saved and not rules.allow(saved[0]):
         rule = f"The notebook was saved with Python {saved[0]}; the course uses {rules.python}."
         yield rule, rules.other_python_deduction
 

@@ -1,6 +1,7 @@
 """One notebook's viva: each task is checked when its section has run."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from nbviva.checks import Notebook
 from nbviva.checks.outcomes import Raised, Suspected
-from nbviva.checks.student import Interview
+from nbviva.checks.student import Exchange, Interview
 from nbviva.course import code
 from nbviva.course.cells import Cell
 from nbviva.examiner import behaviour
@@ -50,7 +51,7 @@ class Viva:
     exam: Exam
     run: Candidate
     matches: dict[str, Match] = field(default_factory=dict)
-    listen: Callable[[Question, Interview], None] | None = None
+    record: list[tuple[Question, deque[Exchange]]] | None = None  # if all is to be kept
     slow: set[str] = field(default_factory=set)
     log: list[str] = field(default_factory=list)
     repeatable: bool = True
@@ -108,8 +109,9 @@ class Viva:
         try:
             with self.interview() as interview:
                 notebook = self.notebook(question.task, interview)
-                if self.listen:
-                    self.listen(question, interview)
+                if self.record is not None:
+                    interview.recent = deque()
+                    self.record.append((question, interview.recent))
                 error = suite.run(question, notebook)
         except StoppedError as stop:
             self.repeatable &= stop.repeatable

@@ -13,7 +13,7 @@ from nbviva.gradebook.decisions import (
     RubricItem,
     SubmissionTime,
 )
-from nbviva.gradebook.grade import Grade, Line, Standing
+from nbviva.gradebook.grade import Grade, GradeLine, Standing
 from nbviva.gradebook.vetting import Conflict
 from nbviva.rounding import rounded, shown
 
@@ -25,8 +25,8 @@ __all__ = [
     "Excusal",
     "Extension",
     "Grade",
+    "GradeLine",
     "Gradebook",
-    "Line",
     "Mark",
     "MatchVerdict",
     "Override",

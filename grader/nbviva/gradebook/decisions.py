@@ -21,7 +21,7 @@ class Mark(_Decision, frozen=True):
     points: float
     comment: str = ""
     items: tuple[str, ...] = ()
-    fingerprint: str = ""  # the `Line.fingerprint` that was judged; by default the present one
+    fingerprint: str = ""  # the `GradeLine.fingerprint` that was judged; by default the present one
 
     @property
     def subject(self) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from nbviva.errors import some
 from nbviva.gradebook.book import Gradebook
 from nbviva.intake.register import Directory, Submission
 from nbviva.intake.roster import read_roster
@@ -74,7 +75,3 @@ def timing_notices(book: Gradebook) -> list[str]:
     if untimed:
         notices.append(f"The roster has no time, so on time unless corrected: {some(untimed)}.")
     return notices
-
-
-def some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:10]) + (f" and {len(ids) - 10} more" if len(ids) > 10 else "")

@@ -34,7 +34,7 @@ Decided = Mapping[str, Entry]  # the latest entry on each subject
 D = TypeVar("D", bound=Decision)
 
 
-class Line(Struct, frozen=True, kw_only=True):
+class GradeLine(Struct, frozen=True, kw_only=True):
     """One check as it finally counts."""
 
     check: Check  # the grader's verdict; a written answer's text is left out, as ""
@@ -57,7 +57,7 @@ class Grade(Struct, frozen=True, kw_only=True):
     student: Student
     status: Standing
     reason: str  # why it is not final
-    lines: tuple[Line, ...]
+    lines: tuple[GradeLine, ...]
     problem: str | None
     notes: tuple[str, ...]
     proposals: tuple[Match, ...]  # that nobody has accepted or rejected
@@ -147,7 +147,7 @@ def derive(
 def _standing(
     student: Student,
     result: Result,
-    lines: tuple[Line, ...],
+    lines: tuple[GradeLine, ...],
     outdated: bool,
     proposals: tuple[Match, ...],
 ) -> tuple[Standing, str]:
@@ -171,8 +171,8 @@ def _standing(
 
 def _line(
     check: Check, fingerprint: str, decided: Decided, rubric: Mapping[str, RubricItem]
-) -> Line:
-    line = Line(check=check, status=check.status, points=check.points, fingerprint=fingerprint)
+) -> GradeLine:
+    line = GradeLine(check=check, status=check.status, points=check.points, fingerprint=fingerprint)
     marked, overridden = decided.get(f"Mark {check.id}"), decided.get(f"Override {check.id}")
     if marked and isinstance(mark := marked.decision, Mark):
         line = replace(line, mark=mark, mark_version=marked.version)
@@ -195,7 +195,7 @@ def _line(
     return line
 
 
-def _judged(line: Line, points: float, comment: str, by: str) -> Line:
+def _judged(line: GradeLine, points: float, comment: str, by: str) -> GradeLine:
     maximum = line.check.max_points
     points = min(max(points, 0), maximum)
     status = "passed" if rounded(points) == rounded(maximum) else "failed"

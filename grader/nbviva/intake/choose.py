@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from nbviva.course.assignment import MB, Assignment, Limits
-from nbviva.errors import InputError
+from nbviva.errors import InputError, some
 from nbviva.intake.archive import File, check_limits, unpack
 from nbviva.intake.student import folded
 from nbviva.intake.submission import Work
@@ -21,7 +21,7 @@ class Ambiguous(InputError):
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Program:
     path: PurePosixPath
     content: bytes
 
@@ -37,7 +37,7 @@ class Candidate:
             return text
         return text if cells is None else "\n".join("".join(c.source or "") for c in cells)
 
-    def uses(self, other: "Candidate") -> bool:
+    def uses(self, other: "Program") -> bool:
         module = other.path.parent.name if other.path.stem == "__init__" else other.path.stem
         statement = rf"(?m)^[ \t]*(import|from|%run|!python3?) .{{0,200}}\b{re.escape(module)}\b"
         script = other.path.suffix == ".py" or other.path.name in self.text
@@ -64,20 +64,20 @@ def read_work(student: str, files: list[File], assignment: Assignment) -> Work:
     check_limits(files, limits)
     if not any(is_notebook(file.path) for file in files):
         files = _unpacked(files, limits)
-    programs = [file for file in files if is_program(file.path) and not file.refused]
-    for file in programs:
+    runnable = [file for file in files if is_program(file.path) and not file.refused]
+    for file in runnable:
         if file.size > limits.notebook_mb * MB:
             raise InputError(
                 f"`{file.path}` is over {limits.name('notebook_mb')}. Clear its outputs."
             )
     notes = [f"`{file.path}` was not read: {file.refused}." for file in files if file.refused]
-    if not programs:
+    if not runnable:
         found = f"among {_listed(file.path for file in files)}" if files else "in the folder"
         raise InputError(" ".join([f"There is no notebook or .py script {found}.", *notes[:3]]))
 
-    candidates = [Candidate(file.path, file.read()) for file in programs]
-    chosen = _choose(candidates, assignment)
-    rest = [other for other in candidates if other.content != chosen.content]
+    programs = [Program(file.path, file.read()) for file in runnable]
+    chosen = _choose(programs, assignment)
+    rest = [other for other in programs if other.content != chosen.content]
     extras = {other.path for other in rest if is_notebook(other.path) and not chosen.uses(other)}
     if extras:
         notes.append(f"`{chosen.path}` {IGNORED} {_listed(sorted(extras))}.")
@@ -117,23 +117,23 @@ def _unpacked(files: list[File], limits: Limits) -> list[File]:
     return unpacked
 
 
-def _choose(candidates: list[Candidate], assignment: Assignment) -> Candidate:
-    def named(candidate: Candidate) -> bool:
-        return folded(stem(candidate.path.name)) == folded(assignment.name)
+def _choose(programs: list[Program], assignment: Assignment) -> Program:
+    def named(program: Program) -> bool:
+        return folded(stem(program.path.name)) == folded(assignment.name)
 
     # Of identical copies, the last here stands for all.
-    ranked = sorted(candidates, key=lambda c: (named(c), -len(c.path.parts)))
-    left = list({candidate.content: candidate for candidate in ranked}.values())
+    ranked = sorted(programs, key=lambda c: (named(c), -len(c.path.parts)))
+    left = list({program.content: program for program in ranked}.values())
     if len(left) == 1:
         return left[0]
 
     saved = assignment.template.read_bytes() if assignment.template.is_file() else b""
-    template = Candidate(PurePosixPath("template.ipynb"), saved).text
+    template = Program(PurePosixPath("template.ipynb"), saved).text
     landmarks = [*assignment.settings.tasks, *re.findall(r"(?m)^def (\w+)", template)]
     landmark = re.compile(rf"\b({'|'.join(map(re.escape, landmarks))})\b")
     # Every pair is compared, so in a crowd only the likeliest are asked what they import.
     users = sorted(left, key=lambda c: (not is_notebook(c.path), len(c.path.parts)))[:10]
-    preferences: Sequence[Callable[[Candidate], object]] = (
+    preferences: Sequence[Callable[[Program], object]] = (
         lambda c: not any(user.uses(c) for user in users),
         lambda c: c.text.split() not in (template.split(), []),
         lambda c: landmark.search(c.text),
@@ -141,12 +141,11 @@ def _choose(candidates: list[Candidate], assignment: Assignment) -> Candidate:
         named,
     )
     for prefer in preferences:
-        left = [candidate for candidate in left if prefer(candidate)] or left
+        left = [program for program in left if prefer(program)] or left
     if len(left) > 1:
         raise Ambiguous(f"Any of {_listed(c.path for c in left)} could be the work to grade.")
     return left[0]
 
 
 def _listed(paths: Iterable[PurePosixPath]) -> str:
-    names = [f"`{path}`" for path in paths]
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+    return some([f"`{path}`" for path in paths], 5)

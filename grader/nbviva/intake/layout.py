@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from nbviva.course.assignment import MB, Assignment
 from nbviva.errors import InputError
 from nbviva.intake.archive import File, is_clutter, list_path, list_zip, open_zip
-from nbviva.intake.choose import Candidate, is_notebook, is_program, stem
+from nbviva.intake.choose import Program, is_notebook, is_program, stem
 from nbviva.intake.student import folded
 
 CANVAS_FILE = r"_(?:\d+_(?P<file>.+)|(?:text|link)\.html)"
@@ -91,8 +91,8 @@ def _is_one_students(files: list[File], assignment: Assignment) -> bool:
         return False
     if len(programs) == 1 or file.size > assignment.settings.limits.notebook_mb * MB:
         return folded(stem(file.path.name)) == folded(assignment.name)
-    notebook = Candidate(file.path, file.read())
-    return all(notebook.uses(Candidate(other.path, b"")) for other in programs if other is not file)
+    notebook = Program(file.path, file.read())
+    return all(notebook.uses(Program(other.path, b"")) for other in programs if other is not file)
 
 
 def _divided(files: list[File]) -> list[Bundle]:

@@ -18,7 +18,7 @@ from nbviva.errors import InputError
 from nbviva.intake.submission import Work
 
 
-class Notebook(Struct, frozen=True):
+class Document(Struct, frozen=True):
     cells: tuple[Cell, ...]
     python: str | None  # the version that it was saved with
     script: bool
@@ -40,7 +40,7 @@ class Saved(Struct):
     metadata: Any = None
 
 
-def read_notebook(work: Work, settings: Settings, template: Sequence[Cell]) -> Notebook:
+def read_notebook(work: Work, settings: Settings, template: Sequence[Cell]) -> Document:
     text = work.files[work.notebook].decode("utf-8-sig", "replace")
     python, script = None, False
     if not work.notebook.lower().endswith(".py"):
@@ -66,7 +66,7 @@ def read_notebook(work: Work, settings: Settings, template: Sequence[Cell]) -> N
             cells[index] = replace(cell, kind=kind)
             notes.append(f"Cell {cell.number} had the wrong cell type, and was read as {kind}.")
     placed = tuple(in_sections(cells, settings.tasks, template))
-    return Notebook(placed, python, script, tuple(notes))
+    return Document(placed, python, script, tuple(notes))
 
 
 def decode(text: str, name: str) -> Saved:

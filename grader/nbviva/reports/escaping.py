@@ -1,7 +1,10 @@
 """Ids and names are anybody's text. These keep them text in a path and in a spreadsheet."""
 
+import csv
 import hashlib
+import io
 import re
+from collections.abc import Iterable
 
 NOT_IN_A_NAME = re.compile(
     r"""[\0-\x1f\x7f-\x9f/\\:*?"<>|%] | ^[.\s]
@@ -22,6 +25,8 @@ def file_stem(student: str) -> str:
     return f"{stem[:40]}%~{hashlib.sha256(student.encode()).hexdigest()[:16]}"
 
 
-def spreadsheet_text(text: str) -> str:
-    """`text` with an apostrophe before whatever would be read as a formula."""
-    return FORMULA.sub("'", text)
+def as_csv(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
+    """With an apostrophe before whatever would be read as a formula. Moodle's "never" is a dash."""
+    safe = ([cell if cell == "-" else FORMULA.sub("'", cell) for cell in row] for row in rows)
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(safe)
+    return text.getvalue()

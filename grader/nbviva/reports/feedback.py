@@ -8,9 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from nbviva.course.assignment import Settings
-from nbviva.gradebook import Grade, Line, rounded, shown
+from nbviva.gradebook import Grade, GradeLine, rounded, shown
 from nbviva.reports.pages import render
-from nbviva.reports.prose import render_markdown
 from nbviva.results import FORMAT, Check, Result
 
 
@@ -48,7 +47,7 @@ def task_marks(grade: Grade) -> list[TaskMarks]:
     return [TaskMarks(*task) for task in checks.items()]
 
 
-def final_check(line: Line) -> Check:
+def final_check(line: GradeLine) -> Check:
     """The check as it counts, with a marker's reasons in its message."""
     check = line.check
     if line.by is None and not line.reopened:
@@ -105,6 +104,8 @@ def result_json(grade: Grade) -> bytes:
 
 def feedback_html(grade: Grade, result: Result, settings: Settings) -> str:
     """The cells' outputs stay out of it: they were computed from secret parameters."""
+    from nbviva.reports.prose import render_markdown  # slow to import, and pages seldom change
+
     answers = {check.id: render_markdown(check.answer) for check in result.checks if check.answer}
     tasks = task_marks(grade)
     return render("feedback.html", grade=grade, tasks=tasks, answers=answers, settings=settings)

@@ -1,7 +1,5 @@
 """The class as a whole: grades.csv, and the figures behind index.html."""
 
-import csv
-import io
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -9,7 +7,7 @@ from msgspec.structs import replace
 
 from nbviva.course.assignment import Settings
 from nbviva.gradebook import Grade, shown
-from nbviva.reports.escaping import spreadsheet_text
+from nbviva.reports.escaping import as_csv
 from nbviva.reports.feedback import task_marks
 from nbviva.reports.pages import render
 from nbviva.results import Check, Status
@@ -52,15 +50,13 @@ class Survey:
         self.examples = made | self.examples
 
     def csv(self) -> str:
-        text = io.StringIO()
-        table, tasks = csv.writer(text), self.settings.tasks
-        table.writerow([*COLUMNS, "late_penalty", *map(spreadsheet_text, tasks), "note"])
+        table = [[*COLUMNS, "late_penalty", *self.settings.tasks, "note"]]
         for grade, cells in self.rows:
-            who = map(spreadsheet_text, (grade.student.id, grade.student.name))
+            who = grade.student.id, grade.student.name
             numbers = (grade.late_days, grade.total, grade.max_points, grade.penalty)
             figures = map(shown, (*numbers, *(cell.points for cell in cells)))
-            table.writerow([*who, grade.status, *figures, spreadsheet_text(grade.reason)])
-        return text.getvalue()
+            table.append([*who, grade.status, *figures, grade.reason])
+        return as_csv(table)
 
     def html(self) -> str:
         grades = [grade for grade, _ in self.rows]

@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from rich import box
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
@@ -55,21 +54,22 @@ def print_checks(checks: Sequence[Check], console: Console | None = None) -> Non
 def print_class(book: Gradebook, console: Console | None = None) -> None:
     """A row for each student: the total, how settled it is, and where the points went."""
     console = console or Console()
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("Student", overflow="fold")
-    table.add_column("Total", justify="right", no_wrap=True)
-    table.add_column("Status", no_wrap=True)
-    table.add_column("Points lost", overflow="fold", max_width=60)
     statuses = Counter[str]()
+    rows = [[Text(title, "bold") for title in ("Student", "Total", "Status", "Points lost")]]
     for grade in book.grades():
         statuses[grade.status] += 1
-        who = Text(visible(grade.student.id))
-        if grade.student.name:
-            who.append(f"  {visible(grade.student.name)}", "dim")
-        total = f"{shown(grade.total) or '–'}/{shown(grade.max_points)}"
-        table.add_row(who, total, Text(grade.status, COLOURS[grade.status]), _text(_losses(grade)))
+        who = Text.assemble(visible(grade.student.id), (visible(f"  {grade.student.name}"), "dim"))
+        who.rstrip()
+        total = Text(f"{shown(grade.total) or '–'}/{shown(grade.max_points)}")
+        rows.append([who, total, Text(grade.status, COLOURS[grade.status]), _text(_losses(grade))])
+    # Rich's own table would take longer than all the rest of a regrade.
+    for n, side in enumerate(("left", "right", "left")):
+        width = min(max(row[n].cell_len for row in rows), 48)
+        for row in rows:
+            row[n].align(side, max(width, row[n].cell_len))
     tally = ", ".join(f"{n} {status}" for status, n in statuses.most_common())
-    console.print(Text(visible(book.settings.title), "bold"), table)
+    console.print(Text(visible(book.settings.title), "bold"))
+    console.print(Text("\n").join(map(Text("   ").join, rows)), soft_wrap=True)
     console.print(Text(f"\n{count(statuses.total(), 'student')}: {tally or 'nobody to grade'}."))
 
 

@@ -8,7 +8,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader
 from nbviva.reports.feedback import signed
 from nbviva.reports.pages import templates
 from nbviva.reports.prose import render_markdown
-from nbviva.review.desk import alias
+from nbviva.review.tray import alias
 
 
 def render(template: str, **values: object) -> str:

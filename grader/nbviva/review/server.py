@@ -18,7 +18,7 @@ from nbviva.course.handout import Handout
 from nbviva.errors import InputError
 from nbviva.gradebook import Gradebook
 from nbviva.reports import write_reports
-from nbviva.review.desk import Desk
+from nbviva.review.tray import Tray
 from nbviva.review.views import Views
 
 HEADERS = {
@@ -32,11 +32,11 @@ QUIET_SECONDS = 1.0  # after the last decision, before the reports are written
 MAX_FORM_BYTES = 500_000
 
 
-def create_app(desk: Desk, handout: Handout, marker: str, token: str) -> DispatcherMiddleware:
+def create_app(tray: Tray, handout: Handout, marker: str, token: str) -> DispatcherMiddleware:
     """The token leads every path. A cookie would also be sent to the machine's other ports."""
     app = Flask("nbviva.review", root_path=str(Path(__file__).parent))
     app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
-    views = Views(desk, handout, marker)
+    views = Views(tray, handout, marker)
     for path, view in {"/": views.overview, "/mark": views.mark, "/student": views.student}.items():
         app.add_url_rule(path, view_func=view, methods=["GET", "POST"])
     app.register_error_handler(InputError, views.refusal)
@@ -53,18 +53,18 @@ def create_app(desk: Desk, handout: Handout, marker: str, token: str) -> Dispatc
 @contextmanager
 def serving(book: Gradebook, handout: Handout, marker: str, port: int = 0) -> Iterator[str]:
     """Serve until the block ends, and give it the address."""
-    desk, token, stopping = Desk(book), secrets.token_urlsafe(24), threading.Event()
+    tray, token, stopping = Tray(book), secrets.token_urlsafe(24), threading.Event()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     sockets: dict[int, Any] = {}
     try:
         server: Any = create_server(
-            create_app(desk, handout, marker, token), sockets, host="127.0.0.1", port=port
+            create_app(tray, handout, marker, token), sockets, host="127.0.0.1", port=port
         )
     except OSError as error:
         raise InputError(f"Port {port}: {error.strerror}. Choose another --port.") from None
     threads = [
         threading.Thread(target=server.run, daemon=True),
-        threading.Thread(target=_keep_reports, args=(desk, stopping), daemon=True),
+        threading.Thread(target=_keep_reports, args=(tray, stopping), daemon=True),
     ]
     for thread in threads:
         thread.start()
@@ -79,13 +79,13 @@ def serving(book: Gradebook, handout: Handout, marker: str, port: int = 0) -> It
         write_reports(book, book.folder)
 
 
-def _keep_reports(desk: Desk, stopping: threading.Event) -> None:
-    written = last = desk.changed_at()
+def _keep_reports(tray: Tray, stopping: threading.Event) -> None:
+    written = last = tray.changed_at()
     while not stopping.wait(QUIET_SECONDS):
-        if written != (now := desk.changed_at()) == last:
+        if written != (now := tray.changed_at()) == last:
             written = now
             try:
-                write_reports(desk.book, desk.book.folder)
+                write_reports(tray.book, tray.book.folder)
             except (InputError, OSError) as error:  # such as grades.csv being open in Excel
                 logging.warning("The marks are saved, but the reports are behind: %s", error)
         last = now

@@ -39,7 +39,7 @@ def warnings(exam: Exam, result: Result, tasks: Sequence[str]) -> Iterator[str]:
     yield from out_of_order(sources, result.notes)
     yield from absolute_paths(sources)
     course, own = exam.settings.rules.python, "{}.{}".format(*sys.version_info)
-    if course and not f"{course}.".startswith(f"{own}."):
+    if not exam.settings.rules.allow(own):
         yield f"This is Python {own}, and the course grades with {course}. Change to {course}."
 
 

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from nbviva.errors import InputError
+from nbviva.errors import InputError, some
 from nbviva.gradebook import Grade, Gradebook, rounded, shown
-from nbviva.gradebook.enrolment import some
 from nbviva.intake.register import Directory
 from nbviva.reports.feedback import task_marks
 from nbviva.reports.words import count, visible

@@ -1,14 +1,14 @@
 """Grades the solution before any student, and learns from it how right and wrong answers behave."""
 
 import math
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
 
 from msgspec.structs import replace
 
-from nbviva.checks.student import PENDING, Exchange, Interview, Remote
+from nbviva.checks.student import PENDING, Exchange, Remote
 from nbviva.checks.wording import form
 from nbviva.course.assignment import Assignment, where
 from nbviva.course.catalogue import Mistake
@@ -22,29 +22,13 @@ from nbviva.examiner.examiner import running
 from nbviva.examiner.examples import draw_examples, size, spread
 from nbviva.examiner.suite import Suite
 from nbviva.examiner.viva import Viva
-from nbviva.intake.notebook import Notebook
+from nbviva.intake.notebook import Document
 from nbviva.intake.submission import as_work
 from nbviva.kernel import wire
 from nbviva.kernel.launch import Launcher
 
 LARGEST_PROBE = 2**14  # bytes
 TRIED = 60  # of a function's calls by public checks, and as many by hidden ones
-
-
-class Transcript(deque[Exchange]):
-    """An interview's record that forgets nothing."""
-
-    def __init__(self, kept: list[Exchange]) -> None:
-        super().__init__()
-        self.kept = kept
-
-    def append(self, exchange: Exchange) -> None:
-        super().append(exchange)
-        self.kept.append(exchange)
-
-    def pop(self) -> Exchange:  # type: ignore[override]
-        self.kept.pop()
-        return super().pop()
 
 
 def rehearse(suite: Suite, launcher: Launcher, assignment: Assignment) -> Exam:
@@ -55,16 +39,13 @@ def rehearse(suite: Suite, launcher: Launcher, assignment: Assignment) -> Exam:
     sources = [source for function in wrong.values() for source in function.values()]
     cells = [*read_handout(assignment).solution, *(Cell("code", source) for source in sources)]
     cells = [replace(cell, number=number) for number, cell in enumerate(cells, 1)]
-    heard: dict[bool, list[Exchange]] = {False: [], True: []}
-
-    def listen(question: Question, interview: Interview) -> None:
-        interview.recent = Transcript(heard[question.hidden])
-
-    notebook = Notebook(tuple(cells), None, False, ())
+    notebook = Document(tuple(cells), None, False, ())
     with running(exam, launcher, as_work("solution", []), notebook) as run:
-        viva = Viva(exam, run, listen=listen)
+        viva = Viva(exam, run, record=[])
         checks = viva.hold(suite, [question for question in questions if not question.written])
-        viva.listen = None
+        heard: dict[bool, list[Exchange]] = {False: [], True: []}
+        for question, exchanges in viva.record or []:
+            heard[question.hidden] += exchanges
         calls = calls_in(heard)
         probes = {name: probes_of(viva, name, calls[name], list(wrong[name])) for name in calls}
 

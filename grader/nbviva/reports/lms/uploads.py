@@ -4,21 +4,19 @@ Each is made from the LMS's own download, and has no row for a grade that is not
 since a blank would erase what the LMS holds.
 """
 
-import csv
 import html
-import io
 import re
-import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from nbviva.errors import InputError
-from nbviva.gradebook import Grade, shown
+from nbviva.files import zipped
+from nbviva.gradebook import shown
 from nbviva.intake.layout import MOODLE
 from nbviva.intake.roster import participant
 from nbviva.intake.tables import Table, key, read_table
-from nbviva.reports.escaping import file_stem, spreadsheet_text
-from nbviva.reports.posting import SIGNATURE, Posting, comment
+from nbviva.reports.escaping import as_csv, file_stem
+from nbviva.reports.lms.posting import SIGNATURE, Posting, comment
 
 CANVAS_ASSIGNMENT = re.compile(r"(.+) \((\d+)\)")
 
@@ -46,7 +44,7 @@ def canvas_gradebook(posting: Posting, export: Path, column: str | None, penalty
             posting.leave_out(grade, "excused in Canvas")
         else:
             rows.append([*row[:identity], "EX" if grade.status == "excused" else points])
-    return _csv(rows, table.delimiter)
+    return as_csv(rows, table.delimiter)
 
 
 def _canvas_column(table: Table, column: str | None, posting: Posting) -> int:
@@ -72,9 +70,9 @@ def moodle_worksheet(posting: Posting, worksheet: Path, column: str) -> tuple[st
     factor = posting.factor(_number(maximum, table), "Moodle")
     logins = [p for p in map(table.column, ("email address", "username", "id number")) if p]
     by_folder = {
-        folder["id"]: student.id
+        name["id"]: student.id
         for student in posting.book.students()
-        if (folder := MOODLE.fullmatch(student.moodle_folder or ""))
+        if (name := MOODLE.fullmatch(student.moodle_folder or ""))
     }
     people = {
         number: [by_folder.get(id := participant(row[0]), id), *(row[p] for p in logins)]
@@ -91,23 +89,16 @@ def moodle_worksheet(posting: Posting, worksheet: Path, column: str) -> tuple[st
             ours = html.escape(comment(grade), quote=False).replace("\n", "<br>")
             row[remarks] = f"{row[remarks].partition(SIGNATURE)[0].strip()} {ours}".strip()
         rows.append(row)
-        pages[_moodle_folder(row)] = grade
-    return _csv(rows, table.delimiter), _feedback_zip(pages, posting.book.folder)
+        page = posting.book.folder / "feedback" / f"{file_stem(grade.student.id)}.html"
+        folder = grade.student.moodle_folder or _moodle_folder(row)
+        pages[f"{folder}/feedback.html"] = page.read_bytes()
+    return as_csv(rows, table.delimiter), zipped(pages)
 
 
 def _moodle_folder(row: Sequence[str]) -> str:
     """Moodle takes the second field between underscores for the participant."""
     name = re.sub(r"[\W_]+", " ", row[1]).strip() or "Participant"
     return f"{name}_{file_stem(participant(row[0]))}_assignsubmission_file"
-
-
-def _feedback_zip(grades: dict[str, Grade], folder: Path) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for made_up, grade in grades.items():
-            page = folder / "feedback" / f"{file_stem(grade.student.id)}.html"
-            archive.write(page, f"{grade.student.moodle_folder or made_up}/feedback.html")
-    return content.getvalue()
 
 
 def _number(text: str, table: Table) -> float | None:
@@ -120,11 +111,3 @@ def _number(text: str, table: Table) -> float | None:
 def _points(points: float, like: str) -> str:
     """With the decimal mark that the LMS wrote, which is the one that it will read."""
     return shown(points).replace(".", ",") if "," in like else shown(points)
-
-
-def _csv(rows: Iterable[Sequence[str]], delimiter: str) -> str:
-    text = io.StringIO()
-    # A lone dash is Moodle's "never", and no formula.
-    safe = ([cell if cell == "-" else spreadsheet_text(cell) for cell in row] for row in rows)
-    csv.writer(text, delimiter=delimiter).writerows(safe)
-    return text.getvalue()

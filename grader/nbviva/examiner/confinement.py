@@ -1,24 +1,13 @@
-"""The synthetic sample class, and whether code may run unconfined."""
+"""Whether code may run unconfined."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from nbviva.course.assignment import Assignment
 from nbviva.course.cells import as_ipynb
 from nbviva.course.edits import sample_class
 from nbviva.errors import InputError
-from nbviva.files import write_whole
 from nbviva.intake.submission import Work
 from nbviva.kernel.launch import why_unconfined
-
-
-def write_samples(assignment: Assignment, out: Path) -> int:
-    samples = sample_class(assignment)
-    if not samples:
-        raise InputError(f"{assignment.folder}/assignment.toml names no `samples` file.")
-    for name, cells in samples.items():
-        write_whole(out / f"{name}.ipynb", as_ipynb(cells))
-    return len(samples)
 
 
 def choose_confinement(assignment: Assignment, works: Iterable[Work], unconfined: bool) -> bool:

@@ -1,7 +1,5 @@
 """Pulls submissions from Canvas, and pushes grades and comments to it."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,9 +13,9 @@ from nbviva.gradebook import Grade, rounded, shown
 from nbviva.gradebook.verdicts import fingerprint
 from nbviva.intake.roster import TEST_STUDENT
 from nbviva.intake.tables import key
-from nbviva.reports.canvas_api import Canvas, Submission
-from nbviva.reports.escaping import file_stem, spreadsheet_text
-from nbviva.reports.posting import Posting, comment
+from nbviva.reports.escaping import as_csv, file_stem
+from nbviva.reports.lms.canvas_api import Canvas, Submission
+from nbviva.reports.lms.posting import Posting, comment
 from nbviva.reports.words import count
 
 PULLED = re.compile(r"canvas(_LATE)?_\d+_.+", re.DOTALL)
@@ -35,7 +33,7 @@ def pull(canvas: Canvas, folder: Path) -> Iterator[str]:
         own_due = each.cached_due_date if each.cached_due_date != due else None
         who = str(each.user_id), each.user.name, each.user.login_id or ""
         times = (_iso(time) for time in (each.submitted_at, own_due))
-        roster.append([*map(spreadsheet_text, who), *times, "yes" if each.excused else ""])
+        roster.append([*who, *times, "yes" if each.excused else ""])
         prefix, theirs = f"canvas{'_LATE' * each.late}_{each.user_id}", set()
         for attachment in each.attachments:
             name = Path(attachment.display_name)
@@ -51,9 +49,7 @@ def pull(canvas: Canvas, folder: Path) -> Iterator[str]:
             write_whole(path := folder / f"{prefix}_text.html", "See this submission in Canvas.")
             theirs.add(path)
         current |= theirs
-    text = io.StringIO()
-    csv.writer(text).writerows(roster)
-    write_whole(folder / "roster.csv", text.getvalue())
+    write_whole(folder / "roster.csv", as_csv(roster))
     for path in folder.iterdir():
         if PULLED.fullmatch(path.name) and path not in current:
             path.unlink()

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from nbviva.gradebook import Decision, Grade, Gradebook, Line
+from nbviva.gradebook import Decision, Grade, Gradebook, GradeLine
 from nbviva.gradebook.book import FILE
 from nbviva.results import Check
 
@@ -17,7 +17,7 @@ LEASE_SECONDS = 180  # for so long, an answer that was opened is not handed to t
 
 
 @dataclass
-class Question:
+class Pile:
     """A check that a person marks, with the students who gave each distinct answer."""
 
     check: Check
@@ -34,7 +34,7 @@ class Question:
         return len(self.answers) - len(self.unmarked)
 
 
-class Desk:
+class Tray:
     def __init__(self, book: Gradebook) -> None:
         self.book = book
         self._lock = threading.RLock()
@@ -53,17 +53,17 @@ class Desk:
                 self._read_at = changed_at
             return list(self._grades.values())
 
-    def questions(self) -> dict[str, Question]:
-        questions: dict[str, Question] = {}
+    def piles(self) -> dict[str, Pile]:
+        piles: dict[str, Pile] = {}
         for grade in self.grades():
             for line in filter(takes_a_mark, grade.lines):
-                if line.check.id not in questions:
-                    questions[line.check.id] = Question(line.check)
-                questions[line.check.id].answers[line.fingerprint].append(grade.student.id)
+                if line.check.id not in piles:
+                    piles[line.check.id] = Pile(line.check)
+                piles[line.check.id].answers[line.fingerprint].append(grade.student.id)
                 if line.by is None:
-                    questions[line.check.id].unmarked.add(line.fingerprint)
+                    piles[line.check.id].unmarked.add(line.fingerprint)
         place = {task: n for n, task in enumerate(self.book.settings.tasks)}
-        return dict(sorted(questions.items(), key=lambda item: place.get(item[1].check.task, 0)))
+        return dict(sorted(piles.items(), key=lambda item: place.get(item[1].check.task, 0)))
 
     def decide(self, versions: Mapping[str, int], decision: Decision, by: str) -> None:
         """For all these students or for none, given the versions that the marker saw."""
@@ -76,20 +76,20 @@ class Desk:
                     g.student.id: _open_lines(g) for g in self.book.grades_of([*versions])
                 }
 
-    def opened(self, question: Question, answer: str) -> None:
-        self._opened[question.check.id, answer] = time.monotonic()
+    def opened(self, pile: Pile, answer: str) -> None:
+        self._opened[pile.check.id, answer] = time.monotonic()
 
-    def next_answer(self, question: Question, after: str = "") -> str | None:
+    def next_answer(self, pile: Pile, after: str = "") -> str | None:
         """The next unmarked answer, if possible one that nobody else is looking at."""
 
         def turn(answer: str) -> tuple[bool, bool, str]:
-            opened = self._opened.get((question.check.id, answer), -LEASE_SECONDS)
+            opened = self._opened.get((pile.check.id, answer), -LEASE_SECONDS)
             return time.monotonic() - opened < LEASE_SECONDS, answer <= after, answer
 
-        return min(question.unmarked, key=turn, default=None)
+        return min(pile.unmarked, key=turn, default=None)
 
 
-def takes_a_mark(line: Line) -> bool:
+def takes_a_mark(line: GradeLine) -> bool:
     overridden = line.override and line.override.fingerprint == line.fingerprint
     return line.check.status == "needs-review" and not overridden
 

@@ -24,7 +24,7 @@ from nbviva.examiner.exam import Exam
 from nbviva.examiner.pool import Desk, at_desk, workers_at
 from nbviva.files import files_under, write_whole
 
-ENGINE = ("course", "intake", "kernel", "checks", "examiner", "authoring")
+ENGINE = ("course", "intake", "kernel", "checks", "examiner")
 
 
 def prepare(assignment: Assignment, *, full: bool = False, confined: bool) -> Exam:
@@ -33,7 +33,8 @@ def prepare(assignment: Assignment, *, full: bool = False, confined: bool) -> Ex
     assignment.build.mkdir(parents=True, exist_ok=True)
     with FileLock(assignment.build / "lock"):
         data, data_key = prepare_data(assignment)
-        key = fingerprint(sources_of(assignment), data_key, full, *installed())
+        engine = files_under(Path(nbviva.__file__).with_name(part) for part in ENGINE)
+        key = fingerprint([*assignment.own_files(), *engine], data_key, full, *installed())
         path = assignment.build / f"exam{'-full' if full else ''}.msgpack"
         exam = stored(path)
         if exam and (exam.key, exam.data) == (key, str(data)):
@@ -48,7 +49,7 @@ def prepare(assignment: Assignment, *, full: bool = False, confined: bool) -> Ex
 
 def rehearse(desk: Desk, assignment: Assignment) -> Exam:
     launcher = desk.launch()
-    from nbviva.authoring import rehearsal
+    from nbviva.examiner import rehearsal
 
     return rehearsal.rehearse(desk.suite, launcher, assignment)
 
@@ -67,7 +68,7 @@ def prepare_data(assignment: Assignment) -> tuple[Path, str]:
         if not source.exists():
             toml = where(assignment.folder / "assignment.toml", name)
             raise InputError(f"{toml}: there is no {source.resolve()}. Correct `data`.")
-    makers = [path for path in assignment.folder.glob("*.py") if path.stem != "handout"]
+    makers = [path for path in assignment.own_files() if makes_data(path)]
     made = (assignment.folder / "datasets.py").exists()
     key = fingerprint([*files_under(sources), *(makers if made else [])])
     folder, stamp = assignment.build / "data", assignment.build / "data.key"
@@ -82,15 +83,14 @@ def prepare_data(assignment: Assignment) -> tuple[Path, str]:
     return folder, key
 
 
+def makes_data(path: Path) -> bool:
+    """Whether `datasets.py` may import it."""
+    return path.suffix == ".py" and path.stem != "handout" and not path.stem.startswith("test_")
+
+
 def copy_into(sources: Sequence[Path], folder: Path) -> None:
     for source in sources:
         (shutil.copytree if source.is_dir() else shutil.copyfile)(source, folder / source.name)
-
-
-def sources_of(assignment: Assignment) -> list[Path]:
-    folder, package = assignment.folder, Path(nbviva.__file__).parent
-    own = [path for path in folder.iterdir() if path.is_file() and path.name[0] != "."]
-    return [*own, *files_under([folder / "checks", *(package / part for part in ENGINE)])]
 
 
 def installed() -> list[str]:
@@ -144,7 +144,8 @@ def imported_by(source: str) -> Iterator[str]:
 def at_full_size(assignment: Assignment, solution: Sequence[Cell]) -> Settings:
     """The settings with the handout's own parameters, and the time that they take."""
     settings, limits = assignment.settings, assignment.settings.limits
-    assigned = dict(pair for c in solution if c.kind == "code" for pair in code.assigned(c.source))
+    statements = (s for c in solution if c.kind == "code" for s in code.statements(c.source))
+    assigned = {target.id: value for s in statements for target, value in code.assignments(s)}
     parameters = {}
     for name in settings.parameters:
         try:

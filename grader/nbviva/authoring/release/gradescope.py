@@ -5,12 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from nbviva.authoring.release import filled_in, prove, sound_exam
-from nbviva.authoring.release_wheel import files_in, needs, other_packages, wheel, zipped
+from nbviva.authoring.release.folder import filled_in, prove, sound_exam
+from nbviva.authoring.release.wheel import needs, other_packages, wheel
 from nbviva.course.assignment import Assignment
 from nbviva.course.handout import read_handout
 from nbviva.examiner.portable import EXAM, packed
-from nbviva.files import write_whole
+from nbviva.files import files_in, write_whole, zipped
 from nbviva.reports.gradescope import not_graded
 
 DATA = "build/data"  # open to the student's code, which a data/ of the author's own must not be
@@ -28,8 +28,7 @@ def write_autograder(assignment: Assignment, out: Path, memory_mb: int, minutes:
         cell_seconds=min(limits.cell_seconds, seconds * 0.75),
         submission_seconds=min(limits.submission_seconds, seconds),
     )
-    own = files_in(assignment.folder)
-    files = {name: x for name, x in own.items() if not name.startswith(("build/", "."))}
+    files = files_in(assignment.folder, only=assignment.own_files())
     files |= files_in(Path(exam.data), f"{DATA}/")
     files[EXAM] = packed(replace(exam, settings=replace(exam.settings, limits=limits)), DATA)
     prove(files, read_handout(assignment), exam, f"in --memory-mb {memory_mb} --minutes {minutes}")

@@ -2,36 +2,17 @@
 
 import base64
 import hashlib
-import io
 import re
-import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
 import nbviva
-from nbviva.files import files_under
-
-Files = dict[str, bytes]  # by relative POSIX path
+from nbviva.files import files_in, zipped
 
 NOT_FOR_STUDENTS = re.compile(r"(authoring|gradebook|review)/|cli/(?!__init__|check\.)|plugin\.py")
 INSTRUCTORS_NEED = """alembic filelock flask httpx landlockpy latex2mathml markdown-it-py
-    mdit-py-plugins nh3 openpyxl pyseccomp python-dateutil sqlalchemy tzdata waitress"""
-
-
-def files_in(folder: Path, prefix: str = "") -> Files:
-    paths = files_under([folder] if folder.exists() else [])
-    return {prefix + path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-
-
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes. Scripts are executable."""
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name in sorted(files):
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if files[name].startswith(b"#!") else 0o100644) << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
-    return content.getvalue()
+    nh3 openpyxl pyseccomp python-dateutil sqlalchemy tzdata waitress"""
 
 
 def needs(*, for_students: bool) -> dict[str, str]:

@@ -10,10 +10,9 @@ from pathlib import Path
 from jinja2 import StrictUndefined, Template
 from msgspec.structs import replace
 
-from nbviva.authoring.prepare import prepare
 from nbviva.authoring.proof import faults_in
-from nbviva.authoring.release_leaks import leaks, reaches_for_secrets
-from nbviva.authoring.release_wheel import Files, files_in, other_packages, wheel, zipped
+from nbviva.authoring.release.leaks import leaks, reaches_for_secrets
+from nbviva.authoring.release.wheel import other_packages, wheel
 from nbviva.course.assignment import Assignment
 from nbviva.course.cells import as_ipynb
 from nbviva.course.handout import Handout, read_handout
@@ -21,7 +20,8 @@ from nbviva.errors import InputError
 from nbviva.examiner.exam import Exam
 from nbviva.examiner.pool import Job, examine_all
 from nbviva.examiner.portable import EXAM, answerable, packed, public_part, unpacked
-from nbviva.files import files_under, write_whole
+from nbviva.examiner.prepare import prepare
+from nbviva.files import Files, files_in, write_all, write_whole, zipped
 from nbviva.intake.submission import as_work
 from nbviva.kernel.launch import why_unconfined
 
@@ -89,23 +89,19 @@ def filled_in(templates: str, **values: object) -> Files:
 def left_in(out: Path) -> Files:
     """What has been put into an earlier release, and would go out with this one."""
     paths = [path for path in out.glob("*") if path.name not in (".git", ".venv", "checks", "data")]
-    return {path.relative_to(out).as_posix(): path.read_bytes() for path in files_under(paths)}
-
-
-def write_all(files: Files, folder: Path) -> None:
-    for name, content in files.items():
-        write_whole(folder / name, content)
+    return files_in(out, only=paths)
 
 
 def prove(files: Files, handout: Handout, original: Exam, condition: str) -> None:
     """The solution must pass the exam in `files`, away from the assignment's folder."""
-    places = {question.id: question.where for question in original.questions}
     with tempfile.TemporaryDirectory() as folder:
         write_all(files, Path(folder))
         exam = replace(unpacked(Path(folder)), secrets=original.secrets)
         Path(exam.data).mkdir(parents=True, exist_ok=True)
         jobs = [Job(as_work("solution", handout.solution))]
         [result] = examine_all(exam, jobs, confined=not why_unconfined())
-    failed = [check for check in result.checks if check.status != "passed" and places[check.id]]
-    faults = [f"{places[c.id]}: the solution fails this {condition}. {c.message}" for c in failed]
+    faults = [
+        f"{original.places[c.id]}: the solution fails this {condition}. {c.message}"
+        for c in original.unpassed(result)
+    ]
     refuse([*faults, result.log.replace(folder, original.folder)] if result.log else faults)

@@ -1,0 +1,1 @@
+"""Sends an assignment out: to students, and to Gradescope."""

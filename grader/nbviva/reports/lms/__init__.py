@@ -1,0 +1,1 @@
+"""Carries grades to Canvas and Moodle."""
