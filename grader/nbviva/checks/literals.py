@@ -8,6 +8,7 @@ from nbviva.course import code
 # Calls that make a value out of their arguments' numbers, and find nothing out.
 MAKERS = """float int list tuple dict round array asarray matrix float64 DataFrame Series reshape
     ones full eye identity diag repeat tile sqrt"""
+IN_PLACE = ("append", "extend", "insert", "update", "fill")
 HARMLESS = {*MAKERS.split(), "np", "numpy", "math", "pd", "pandas"}
 
 
@@ -67,9 +68,9 @@ def changed_by(statement: ast.stmt) -> frozenset[str]:
                 changed |= code.read_by(node.value)
             case ast.keyword(arg="out"):
                 changed |= code.read_by(node.value)
-            case ast.Call(func=ast.Attribute(attr="append" | "extend" | "insert" | "update")):
+            case ast.Call(func=ast.Attribute(attr=method)) if method in IN_PLACE:
                 changed |= code.read_by(node.func)
-            case ast.Call(func=ast.Attribute(attr="at" | "copyto"), args=[target, *_]):
+            case ast.Call(func=ast.Attribute(attr="at" | "copyto" | "put"), args=[target, *_]):
                 changed |= code.read_by(target)
             case ast.For() if any(changed_by(s) & {*code.bound_by(node.target)} for s in node.body):
                 changed |= code.read_by(node.iter)  # through its rows

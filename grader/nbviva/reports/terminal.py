@@ -63,10 +63,10 @@ def print_class(book: Gradebook, console: Console | None = None) -> None:
         total = Text(f"{shown(grade.total) or '–'}/{shown(grade.max_points)}")
         rows.append([who, total, Text(grade.status, COLOURS[grade.status]), _text(_losses(grade))])
     # Rich's own table would take longer than all the rest of a regrade.
-    for n, side in enumerate(("left", "right", "left")):
+    for n in range(3):
         width = min(max(row[n].cell_len for row in rows), 48)
         for row in rows:
-            row[n].align(side, max(width, row[n].cell_len))
+            row[n].align("right" if n == 1 else "left", max(width, row[n].cell_len))
     tally = ", ".join(f"{n} {status}" for status, n in statuses.most_common())
     console.print(Text(visible(book.settings.title), "bold"))
     console.print(Text("\n").join(map(Text("   ").join, rows)), soft_wrap=True)
