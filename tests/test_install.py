@@ -87,8 +87,9 @@ def with_bytecode(environment):
 def course(home):
     """The starter, graded and released by an installed wheel."""
     install("dist/*.whl", home / "instructor")
-    steps = ["source instructor/bin/activate", "nbviva init course", "cd course", "nbviva grade"]
-    run("\n".join([*steps, blocks("release.md")[0]]), home)
+    [_, own_course] = blocks("../README.md")
+    _, *steps = own_course.splitlines()  # the first installs from a clone, which is tried below
+    run("\n".join(["source instructor/bin/activate", *steps, blocks("release.md")[0]]), home)
     return home / "course"
 
 
@@ -122,14 +123,18 @@ def test_no_distribution_holds_a_solution(home, folder):
     assert not [*leaks(assignment, read_handout(assignment), files | {"x.whl": wheel.read_bytes()})]
 
 
-def test_a_git_url_installs_the_whole_package_as_the_wheel_does(home):
-    package = install(f"--no-deps git+file://{home}/source", home / "from_git") / "nbviva"
+@pytest.mark.parametrize("way", ["git", "clone"])
+def test_a_git_url_or_a_clone_installs_the_whole_package_as_the_wheel_does(home, way):
+    run("test -e nbviva || git clone -q source nbviva", home)
+    clone = blocks("../README.md")[1].splitlines()[0].removeprefix("pip install ")
+    what = clone if way == "clone" else f"git+file://{home}/source"
+    package = install(f"--no-deps {what}", home / f"from_{way}") / "nbviva"
     with zipfile.ZipFile(next(home.glob("dist/*.whl"))) as wheel:
         packed = {name: wheel.read(name) for name in wheel.namelist() if name.startswith("nbviva/")}
     assert (
         files_in(package, "nbviva/") == packed == files_in(home / "source/grader/nbviva", "nbviva/")
     )
-    assert (home / "from_git/bin/nbviva").is_file()
+    assert (home / f"from_{way}/bin/nbviva").is_file()
 
 
 def test_an_installed_nbviva_grades_the_starter_class(course):
