@@ -8,6 +8,12 @@ from types import SimpleNamespace
 import pytest
 from threadpoolctl import threadpool_limits
 
+from nbviva.course.assignment import read_assignment
+from nbviva.course.cells import as_ipynb
+from nbviva.course.edits import edited
+from nbviva.course.handout import read_handout
+from nbviva.files import write_whole
+
 HERE = Path(__file__).parent
 
 
@@ -28,13 +34,18 @@ def one_thread():
 
 @pytest.fixture(scope="session")
 def grade_samples(tmp_path_factory):
-    """Grades an assignment's sample class with one more submission, and gives what came of it."""
+    """Grades an assignment's sample class with a script and edited solutions."""
 
-    def grade(name, script):
+    def grade(name, script, **changes):
         folder = HERE.parents[1] / "reference" / name
         submissions, out = tmp_path_factory.mktemp("submissions"), tmp_path_factory.mktemp("grades")
         nbviva("samples", folder, "--out", submissions)
         shutil.copy(script, submissions)
+        solution = read_handout(read_assignment(folder)).solution
+        for student, edits in changes.items():
+            write_whole(
+                submissions / f"{student}.ipynb", as_ipynb(edited(solution, edits, student))
+            )
         nbviva("grade", folder, submissions, "--out", out)
         results = {path.stem: json.loads(path.read_bytes()) for path in out.glob("results/*.json")}
         return SimpleNamespace(results=results, proposals=lambda: nbviva("accept", out))

@@ -59,13 +59,21 @@ EXPECTED = {
         {"H2.1a": 4},
         {"sign_conventions_differ"},
     ),
+    # α is typed in, and G is computed without its function. No known mistake explains the figures.
+    "near_misses": ({"H2.3b": 2, "H2.4c": 3 + 3}, WRITTEN, {"xor_typed_in"}),
     "blank": (FIRST_HALF | SECOND_HALF, {}, set()),
 }
 
 
 @pytest.fixture(scope="module")
 def graded(grade_samples):
-    return grade_samples("ee240_hw2", Path(__file__).with_name("submissions") / "ee240_script.py")
+    near_misses = {
+        "= svm_gram(xor_X, xor_y)": "= (1 + xor_X @ xor_X.T) ** 2 * xor_y[:, None] * xor_y",
+        "= solve_dual(xor_G)": "= np.ones(4) / 8",
+        "[:16]": "[1:17]",
+    }
+    script = Path(__file__).with_name("submissions") / "ee240_script.py"
+    return grade_samples("ee240_hw2", script, near_misses=near_misses)
 
 
 @pytest.fixture

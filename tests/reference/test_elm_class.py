@@ -24,6 +24,8 @@ EXPECTED = {
     ),
     # At C = 1 the slip does no harm, so only `fit_elm` pays for it.
     "half_done": ([30 - 3 - 3, 20, 0, 0], {"identity_times_c"}),
+    # The kernel, the values that rest on it, and the method behind an entry that was changed.
+    "altered_table": ([30, 20, 30 - 2 - 6 - 3 - 6, 20 - 2], set()),
     "typed_in_results": ([0, 0, 0, 0], {"typed_in_result"}),
     "blank": ([0, 0, 0, 0], set()),
 }
@@ -32,7 +34,8 @@ EXPECTED = {
 @pytest.fixture(scope="module")
 def results(grade_samples):
     script = Path(__file__).parents[1] / "fixtures" / "elm_script.py"
-    return grade_samples("elm_lab", script).results
+    altered = {"/ sigma)": "/ sigma / 3)", "print(rbf_table)": "rbf_table[3, 3] -= 1"}
+    return grade_samples("elm_lab", script, altered_table=altered).results
 
 
 def test_every_submission_has_expected_marks(results):
@@ -48,6 +51,11 @@ def test_marks_and_named_mistakes(results, student):
     assert earned == marks, [check["message"] for check in lost]
     assert {check.get("mistake") for check in checks} - {None} == mistakes
     assert all(check["message"] and check["status"] in ("failed", "blocked") for check in lost)
+
+
+def test_the_entry_that_the_functions_do_not_give_is_the_one_named(results):
+    (method,) = (c for c in results["altered_table"]["checks"] if "from the search" in c["title"])
+    assert "for C = 1000 and σ = 1000, which is not what your functions give" in method["message"]
 
 
 def test_a_result_that_is_wrong_through_the_kernel_says_so(results):

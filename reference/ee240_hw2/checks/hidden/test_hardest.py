@@ -67,13 +67,17 @@ def assert_hardest(student, notebook, data, kernel):
         "hardest_by_score", any(are_least(s * machine.f, shown, machine, 1e-4) for s in (1, -1))
     )
     suspect("hardest_are_the_easiest", are_least(-machine.margins, shown, machine))
-    suspect(
-        "hardest_by_coefficient", are_least(-machine.alpha / machine.alpha.max(), shown, machine)
-    )
+    # Most violators tie in α, and the worst are errors too, so neither shows how these were chosen.
+    by_alpha = are_least(-machine.alpha / machine.alpha.max(), shown, machine)
+    suspect("hardest_by_coefficient", by_alpha and "dual_coef_" in "".join(notebook.sources))
+    supports = np.flatnonzero(machine.alpha > 0)
+    edge = np.sort(machine.margins[supports])[:16].max() + TOLERANCE
+    right = len({*shown} & {*supports[machine.margins[supports] <= edge]})
     is_error = -1 not in shown and machine.margins[shown].max() < TOLERANCE
-    suspect("hardest_by_misclassification", is_error)
+    suspect("hardest_by_misclassification", is_error and right < 14)
     raise AssertionError(
-        f"No figure shows the 16 support vectors of `{kernel}_model` that violate its margin most."
+        f"Your figure for `{kernel}_model` shows {len(shown)} images. It should show the 16 "
+        f"support vectors that violate its margin most, and has {min(right, 16)} of them."
     )
 
 

@@ -15,36 +15,29 @@ def same_rate(reported, rate):
     return is_close(reported, rate, rtol=0, atol=0.051)  # it may be rounded to a decimal
 
 
-def own_functions_give(student, split, rates):
-    """`rates` are those reported, by kernel and C. The first that differs ends the experiment."""
+def unexplained(student, split, rates):
+    """Of these rates by (kernel, C), the first that the student's functions do not give, if any."""
     machine = lru_cache(1)(partial(lab.machine, student, split))
-    with suppress(AssertionError):  # a missing or broken function is for its own check to report
-        return all(
-            same_rate(rate, as_array(student.success_rate(split.y_test, machine(kernel)(C))))
-            for (kernel, C), rate in rates.items()
-        )
-    return False
+    for (kernel, C), rate in rates.items():
+        with suppress(AssertionError):  # a broken function is for its own check to report
+            if same_rate(rate, as_array(student.success_rate(split.y_test, machine(kernel)(C)))):
+                continue
+        return kernel, C
+    return None
 
 
 def gives(student, split, rates):
     """Whether the solution's functions give these rates, or else the student's."""
     right = all(same_rate(rate, split.right_rate(*setting)) for setting, rate in rates.items())
-    return right or own_functions_give(student, split, rates)
-
-
-def cause(student, data, rates):
-    """What explains a wrong result on the digits: "functions", "raw pixels", or nothing known."""
-    if own_functions_give(student, lab.digits(data), rates):
-        return "functions"
-    return "raw pixels" if gives(student, lab.raw_digits(data), rates) else None
+    return right or not unexplained(student, split, rates)
 
 
 def began_with_raw_pixels(student, data):
     """Whether ELM.1 has already been charged for them."""
     with suppress(AssertionError):
-        rates = {(lab.LINEAR, 1): (rate := as_array(student.linear_success))}
-        wrong = not same_rate(rate, lab.digits(data).right_rate(lab.LINEAR))
-        return wrong and cause(student, data, rates) == "raw pixels"
+        rates = {(lab.LINEAR, 1): as_array(student.linear_success)}
+        if not gives(student, lab.digits(data), rates):
+            return gives(student, lab.raw_digits(data), rates)
     return False
 
 

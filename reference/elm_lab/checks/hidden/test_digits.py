@@ -40,20 +40,22 @@ def assert_result(student, notebook, data, name, right, method_only=False):
     suspect("table_transposed", same_rate(np.transpose(reported), right))
     rates = dict(zip(product(kernels, Cs), np.ravel(reported, "F"), strict=True))
     worst = [*rates][np.abs(np.ravel(reported - np.array(right), "F")).argmax()]
-    found, digits = describe(name, worst, rates[worst]), lab.digits(data)
-    # The value is lost in any case, and its message speaks of one entry.
-    assert method_only or not causes.own_functions_give(student, digits, {worst: rates[worst]}), (
-        f"{found}, which is wrong. It is what your functions give, so mend those first."
-    )
-    cause = causes.cause(student, data, rates)
-    if cause == "raw pixels":
+    # The value is lost in any case, so one entry is enough to explain it.
+    tried = rates if method_only else {worst: rates[worst]}
+    if not (odd := causes.unexplained(student, lab.digits(data), tried)):
+        assert method_only, (
+            f"{describe(name, worst, rates[worst])}, which is wrong. It is what your functions "
+            "give, so mend those first."
+        )
+        return
+    if causes.gives(student, lab.raw_digits(data), rates):
         charged = name != "linear_success" and causes.began_with_raw_pixels(student, data)
         if charged and method_only:
             return
         # They cost the polynomial kernel just one image, and so do many other slips.
         suspect("raw_pixels", charged or name != "polynomial_success")
-    assert method_only and cause == "functions", (
-        f"{found}, which is not what your functions give with "
+    raise AssertionError(
+        f"{describe(name, odd, rates[odd])}, which is not what your functions give with "
         f"{settings}. Train on the 900 training images, test on the 100 test images, divide the "
         "pixels of both by 255, and give the rate in percent."
     )
