@@ -1,10 +1,12 @@
 """Notebooks as people save and edit them get the marks of a clean one."""
 
+import io
 import json
 
 import jupytext
 import nbformat
 import pytest
+from matplotlib.image import imread
 
 from tiny import (
     FULL,
@@ -169,6 +171,14 @@ def test_magics_and_warnings_do_no_harm(grade, source):
 def test_a_function_runs_as_it_would_in_a_cell(grade, setting, body):
     changes = {SCALE: f"{body}; {SCALE}"}
     assert marks(grade(with_cells(setting, before="## Q1", changes=changes))) == FULL
+
+
+@pytest.mark.parametrize("words", ["xlabel('g' * 9)", "legend(['g' * 9], bbox_to_anchor=(2, 1))"])
+def test_a_marker_gets_the_whole_of_a_figure(grade, words):
+    source = f"plt.figure(figsize=(2, 2)); plt.plot([0, 1]); plt.{words};"
+    (shown,) = (cell for cell in grade(with_cells(source)).cells if cell.source == source)
+    ink = imread(io.BytesIO(shown.images[0]))[..., :3].min(axis=2) < 1
+    assert ink.any() and not ink[[0, -1]].any() and not ink[:, [0, -1]].any()
 
 
 @pytest.mark.parametrize(

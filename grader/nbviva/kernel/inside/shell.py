@@ -9,7 +9,6 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from subprocess import PIPE, STDOUT, Popen
 from typing import IO, Any
 
@@ -68,8 +67,7 @@ class Shell(ZMQInteractiveShell):
             sys.argv = [setup.script]
 
     def bounded(self, *args: Any, **options: Any) -> Any:
-        # Whichever format the notebook chose. A tight box would draw each figure twice.
-        self.png.for_type(Figure, partial(print_figure, bbox_inches=None, base64=True))
+        self.png.for_type(Figure, as_png)  # whichever format the notebook chose
         data, metadata = self.format(*args, **options)
         self.room -= sum(len(content) for content in data.values())
         return (data, metadata) if self.room >= 0 else ({CUT: ""}, {})
@@ -166,6 +164,14 @@ class Shell(ZMQInteractiveShell):
     def run_cell(self, *args: Any, **options: Any) -> Any:
         self.line = 0
         return super().run_cell(*args, **options)
+
+
+def as_png(figure: Figure) -> Any:
+    """A tight box draws the figure twice. A margin holds all but a legend that was put outside."""
+    legends = filter(None, (axes.get_legend() for axes in figure.axes))
+    outside = figure.legends or any(x.get_bbox_to_anchor() is not x.parent.bbox for x in legends)
+    box: Any = "tight" if outside else figure.bbox_inches.padded(0.3)
+    return print_figure(figure, bbox_inches=box, base64=True)
 
 
 def describe(error: BaseException, namespace: dict[str, Any]) -> tuple[str, str, str]:
