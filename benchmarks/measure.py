@@ -63,12 +63,12 @@ def middle(costs: Sequence[Cost]) -> float:
 
 
 def print_against(ours: str, costs: dict[str, list[Cost]]) -> None:
-    print("| | seconds (range) | peak MB | time ÷ nbviva's |\n|---|---|---|---|")
+    print("| | seconds (range) | peak MB | time ÷ the first's |\n|---|---|---|---|")
     for name, runs in costs.items():
         seconds = [cost.seconds for cost in runs]
         print(
             f"| {name} | {middle(runs):.1f} ({min(seconds):.1f} to {max(seconds):.1f}) "
             f"| {max(cost.megabytes for cost in runs):.0f} "
-            f"| {middle(runs) / middle(costs[ours]):.2f} |"
+            f"| {middle(runs) / middle(costs[ours]):.3g} |"
         )
     print(flush=True)

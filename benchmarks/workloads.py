@@ -30,22 +30,38 @@ def ready(name: str) -> Assignment:
     return assignment
 
 
-def compare(assignment: Assignment, notebooks: dict[str, list[Cell]], way: str) -> None:
+def compare(assignment: Assignment, notebooks: dict[str, list[Cell]], *ways: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = write_class(notebooks, Path(scratch, "class"))
         grade = NBVIVA, "grade", assignment.folder, folder, "--out", Path(scratch, "out")
         ours = measure([*grade, "--jobs", CORES])
         (folder / "data").symlink_to(assignment.build / "data")
         paths = sorted(folder.glob("*.ipynb"))
-        shares = ([sys.executable, BARE, way, *paths[start::CORES]] for start in range(CORES))
-        print_against("nbviva", {"nbviva": [ours], way: [measure(*shares, cwd=folder)]})
+        costs = {"nbviva": [ours]}
+        for way in ways:
+            shares = ([sys.executable, BARE, way, *paths[start::CORES]] for start in range(CORES))
+            costs[way] = [measure(*shares, cwd=folder)]
+        print_against("nbviva", costs)
 
 
 @app.command()
 def elm_class(size: int = 40, seed: int = 0) -> None:
-    """Grading against the cells' own work: run in a warm process, with figures drawn."""
+    """Grading against the cells' own work, in a warm process, and against bare nbclient."""
     assignment = ready("elm_lab")
-    compare(assignment, synthetic_class(assignment, size, seed), "cells")
+    compare(assignment, synthetic_class(assignment, size, seed), "cells", "nbclient")
+
+
+@app.command()
+def elm_regrade(size: int = 200, seed: int = 1) -> None:
+    """A class, the same class again, and that with one more notebook."""
+    assignment = ready("elm_lab")
+    *first, last = synthetic_class(assignment, size + 1, seed).items()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, out, costs = Path(scratch, "class"), Path(scratch, "out"), {}
+        for name, added in {"grade": first, "regrade": [], "one more": [last]}.items():
+            write_class(dict(added), folder)
+            costs[name] = [measure([NBVIVA, "grade", assignment.folder, folder, "--out", out])]
+        print_against("grade", costs)
 
 
 @app.command()
