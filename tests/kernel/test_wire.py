@@ -1,3 +1,6 @@
+import gc
+import tracemalloc
+
 import msgspec
 import numpy as np
 import pandas as pd
@@ -43,6 +46,18 @@ def test_an_array_crosses_unchanged(array):
     crossed = wire.decode(wire.encode(array.T))
     assert (crossed.shape, crossed.dtype) == (array.T.shape, array.dtype)
     assert crossed.tobytes() == array.T.tobytes()
+
+
+def test_a_crossing_leaves_no_copy_for_the_garbage_collector():
+    array = np.ones(10**6)
+    gc.disable()
+    tracemalloc.start()
+    try:
+        wire.decode(wire.encode([array]))
+        assert tracemalloc.get_traced_memory()[0] < array.nbytes / 10
+    finally:
+        tracemalloc.stop()
+        gc.enable()
 
 
 def test_a_table_crosses_with_its_labels():

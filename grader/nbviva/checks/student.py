@@ -70,7 +70,7 @@ class Interview:
                 raise StoppedError.over(key, self.limits)
         raise Stopped("sent the grader bytes that are no answer")
 
-    def next_example(self) -> None:
+    def forget(self) -> None:
         if self.recent.maxlen:  # else all is on record
             self.recent.clear()
 

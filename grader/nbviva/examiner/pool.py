@@ -180,4 +180,6 @@ def at_desk(function: Callable[..., T], *args: Any) -> T:
     try:
         return function(seat[0], *args)
     finally:
-        gc.collect(1)  # few objects, but they may hold large arrays
+        gc.collect()  # few objects, but they may hold large arrays
+        if not gc.get_freeze_count():
+            gc.freeze()  # so that the libraries are searched only once

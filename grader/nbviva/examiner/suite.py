@@ -63,7 +63,7 @@ class Fixtures:
         def on_examples(**fixtures: Any) -> None:
             tried = 0
             for example in self.exam.examples[id]:
-                self.notebook_in_hand.interview.next_example()
+                self.notebook_in_hand.interview.forget()
                 try:
                     test(**fixtures, **wire.decode(example))
                 except UnsatisfiedAssumption:

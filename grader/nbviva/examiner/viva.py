@@ -1,5 +1,6 @@
 """One notebook's viva: each task is checked when its section has run."""
 
+import traceback
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -131,6 +132,9 @@ class Viva:
         lacking = isinstance(error, Raised) and error.kind == "NameError"
         early = status in ("blocked", "needs-review") or lacking
         subject = feedback.subject or question.id
+        # Both lie in cycles, and may hold large arrays.
+        interview.forget()
+        traceback.clear_frames(error.__traceback__ if error else None)
         return Attempt(
             question.verdict(status, message, mistake=mistake), subject, timed_out, early
         )

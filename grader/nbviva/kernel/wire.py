@@ -50,21 +50,22 @@ def refuse(value: object) -> Handle:
 def encode(value: object, keep: Callable[[Any], Handle] = refuse, depth: int = 64) -> bytes:
     """`keep` gives a handle for whatever is not data."""
     buffers: list[bytes] = []
-
-    def pack(value: Any, depth: int) -> object:
-        if isinstance(value, np.ndarray) and (dtype := spelling(value.dtype)):
-            buffers.append(np.asarray(value).tobytes())
-            return ["array", dtype, value.shape]
-        if isinstance(value, int):
-            return int(value) if -(2**63) <= value < 2**63 else ["int", f"{value:x}"]
-        if depth < 0:
-            raise TooDeepError
-        tag, parts = take_apart(value, keep)
-        packed = [part if type(part) in PLAIN else pack(part, depth - 1) for part in parts]
-        return [tag, *packed] if tag else packed[0]
-
-    tree = msgspec.msgpack.encode(value if type(value) in PLAIN else pack(value, depth))
+    packed = value if type(value) in PLAIN else pack(value, depth, keep, buffers)
+    tree = msgspec.msgpack.encode(packed)
     return b"".join([LENGTH.pack(len(tree)), tree, *buffers])
+
+
+def pack(value: Any, depth: int, keep: Callable[[Any], Handle], buffers: list[bytes]) -> object:
+    if isinstance(value, np.ndarray) and (dtype := spelling(value.dtype)):
+        buffers.append(np.asarray(value).tobytes())
+        return ["array", dtype, value.shape]
+    if isinstance(value, int):
+        return int(value) if -(2**63) <= value < 2**63 else ["int", f"{value:x}"]
+    if depth < 0:
+        raise TooDeepError
+    tag, parts = take_apart(value, keep)
+    packed = [x if type(x) in PLAIN else pack(x, depth - 1, keep, buffers) for x in parts]
+    return [tag, *packed] if tag else packed[0]
 
 
 @lru_cache(maxsize=256)
@@ -116,37 +117,41 @@ def decode(
     message: bytes | bytearray, find: Callable[[Handle], Any] = lambda h: h, depth: int = 64
 ) -> Any:
     """`find` gives what a handle stands for."""
-    view, offset = memoryview(message), 0
-
-    def unpack(node: Any, depth: int) -> Any:
-        nonlocal offset
-        if type(node) is not list:
-            raise WireError(f"a {type(node).__name__} is no part of a message")
-        tag, *parts = node
-        if tag == "array" and fits(parts[0], *parts[1]):
-            array = np.ndarray(parts[1], parts[0], view, offset)
-            offset += array.nbytes
-            return array.copy()
-        if tag == "int" and len(parts[0]) < 2048:
-            return int(parts[0], 16)
-        if depth < 0:
-            raise TooDeepError
-        parts = [part if type(part) in SCALARS else unpack(part, depth - 1) for part in parts]
-        return SEQUENCES[tag](parts) if tag in SEQUENCES else put_together(tag, parts, find)
-
+    view = memoryview(message)
     try:
         offset = LENGTH.size + LENGTH.unpack_from(view)[0]
         # A tree grows many times over as Python objects, and arrays do not.
         if offset > 2**24:
             raise WireError("it holds too many separate values; use an array")
         tree = msgspec.msgpack.decode(view[LENGTH.size : offset])
-        return tree if type(tree) in SCALARS else unpack(tree, depth)
+        return tree if type(tree) in SCALARS else Reader(view[offset:], find).unpack(tree, depth)
     except WireError:
         raise
     except RecursionError:
         raise TooDeepError from None
     except Exception as error:  # msgspec, numpy and pandas each refuse in their own way
         raise WireError(f"it is malformed ({type(error).__name__})") from None
+
+
+@dataclass
+class Reader:
+    arrays: memoryview  # the bytes that no array has taken yet
+    find: Callable[[Handle], Any]
+
+    def unpack(self, node: Any, depth: int) -> Any:
+        if type(node) is not list:
+            raise WireError(f"a {type(node).__name__} is no part of a message")
+        tag, *parts = node
+        if tag == "array" and fits(parts[0], *parts[1]):
+            array = np.ndarray(parts[1], parts[0], self.arrays)
+            self.arrays = self.arrays[array.nbytes :]
+            return array.copy()
+        if tag == "int" and len(parts[0]) < 2048:
+            return int(parts[0], 16)
+        if depth < 0:
+            raise TooDeepError
+        parts = [x if type(x) in SCALARS else self.unpack(x, depth - 1) for x in parts]
+        return SEQUENCES[tag](parts) if tag in SEQUENCES else put_together(tag, parts, self.find)
 
 
 @lru_cache(maxsize=256, typed=True)
