@@ -16,8 +16,8 @@ from measure import CORES, NBVIVA, Cost, measure, run
 from msgspec.structs import replace
 
 from nbviva.course.assignment import read_assignment
-from nbviva.gradebook import Gradebook
-from nbviva.reports import write_reports
+from nbviva.gradebook.book import Gradebook
+from nbviva.reports.folder import write_reports
 
 STUDENT = "synthetic0001"
 

@@ -1,7 +1,7 @@
 """A gradebook made by hand, for the tests of the reports and the marking pages."""
 
 from nbviva.course.assignment import read_assignment
-from nbviva.gradebook import Gradebook
+from nbviva.gradebook.book import Gradebook
 from nbviva.intake.student import Student
 from nbviva.results import Cell, Check, Result
 

@@ -9,7 +9,8 @@ import pytest
 
 from command_line import grades, nbviva
 from downloads import write, zipped
-from nbviva.gradebook import Gradebook, Mark
+from nbviva.gradebook.book import Gradebook
+from nbviva.gradebook.decisions import Mark
 from nbviva.kernel.launch import why_unconfined
 
 DUE = datetime(2026, 10, 6, 6, 59, tzinfo=UTC)

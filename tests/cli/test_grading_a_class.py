@@ -13,7 +13,7 @@ from downloads import write
 from nbviva.cli import app
 from nbviva.cli.grades_folder import locked
 from nbviva.errors import InputError
-from nbviva.gradebook import Gradebook
+from nbviva.gradebook.book import Gradebook
 from nbviva.kernel.launch import why_unconfined
 from tiny import SCALE, copy_of_tiny, solved, with_cells
 

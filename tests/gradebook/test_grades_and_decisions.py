@@ -13,22 +13,22 @@ from msgspec.structs import replace
 
 from nbviva.course.assignment import Assignment, Late, Settings, Task
 from nbviva.errors import InputError
-from nbviva.gradebook import (
-    Conflict,
+from nbviva.gradebook.book import Gradebook
+from nbviva.gradebook.database import FORMAT, Database, metadata
+from nbviva.gradebook.decisions import (
     Due,
     Excusal,
     Extension,
-    Gradebook,
     Mark,
     MatchVerdict,
     Override,
     RubricItem,
     SubmissionTime,
-    shown,
 )
-from nbviva.gradebook.database import FORMAT, Database, metadata
+from nbviva.gradebook.vetting import Conflict
 from nbviva.intake.student import Student
 from nbviva.results import Cell, Check, Match, Result
+from nbviva.rounding import shown
 from small_class import hand_in, open_book
 
 DUE = datetime(2026, 10, 5, 12, tzinfo=UTC)

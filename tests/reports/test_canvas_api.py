@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from local_canvas import TOKEN, LocalCanvas
 from nbviva.cli import app
 from nbviva.errors import InputError
-from nbviva.gradebook import Due, Excusal, Override
+from nbviva.gradebook.decisions import Due, Excusal, Override
 from nbviva.intake.layout import open_bundles
 from nbviva.intake.register import register
 from nbviva.intake.roster import read_roster

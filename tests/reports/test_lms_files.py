@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 from nbviva.errors import InputError
-from nbviva.gradebook import Due, Excusal, Mark, SubmissionTime
+from nbviva.gradebook.decisions import Due, Excusal, Mark, SubmissionTime
 from nbviva.intake.times import read_time
-from nbviva.reports import write_reports
+from nbviva.reports.folder import write_reports
 from nbviva.reports.lms.posting import Posting
 from nbviva.reports.lms.uploads import canvas_gradebook, moodle_worksheet
 from small_class import hand_in, open_book

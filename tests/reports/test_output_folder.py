@@ -9,9 +9,9 @@ from urllib.parse import unquote
 import pytest
 from rich.console import Console
 
-from nbviva.gradebook import Due, Mark, Override, RubricItem
-from nbviva.reports import write_reports
+from nbviva.gradebook.decisions import Due, Mark, Override, RubricItem
 from nbviva.reports.escaping import file_stem
+from nbviva.reports.folder import write_reports
 from nbviva.reports.terminal import print_class
 from nbviva.results import Cell, Match
 from small_class import hand_in, open_book

@@ -11,8 +11,9 @@ from matplotlib.figure import Figure
 from playwright.sync_api import expect, sync_playwright
 
 from nbviva.course.handout import read_handout
-from nbviva.gradebook import Gradebook, Mark, Override, RubricItem
-from nbviva.reports import write_reports
+from nbviva.gradebook.book import Gradebook
+from nbviva.gradebook.decisions import Mark, Override, RubricItem
+from nbviva.reports.folder import write_reports
 from nbviva.results import Cell, Match
 from nbviva.review.server import serving
 from small_class import hand_in, open_book

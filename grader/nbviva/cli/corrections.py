@@ -12,9 +12,22 @@ from typer import Argument, Option
 
 from nbviva.cli.grades_folder import GradesArgument, locked, marker, say
 from nbviva.errors import InputError
+from nbviva.gradebook.decisions import (
+    Decision,
+    Due,
+    Excusal,
+    Extension,
+    Mark,
+    MatchVerdict,
+    Override,
+    SubmissionTime,
+)
+from nbviva.reports.words import count, visible
+from nbviva.rounding import rounded, shown
 
 if TYPE_CHECKING:
-    from nbviva.gradebook import Decision, Grade, Gradebook, GradeLine
+    from nbviva.gradebook.book import Gradebook
+    from nbviva.gradebook.grade import Grade, GradeLine
 
 app = typer.Typer()
 
@@ -27,8 +40,6 @@ Reason = Annotated[str, Option(help="Kept in the history.")]
 @app.command()
 def due(folder: GradesArgument, time: When) -> None:
     """Set the class's due time."""
-    from nbviva.gradebook import Due
-
     with _correcting(folder) as book:
         book.decide(None, Due(time), by=marker())
         typer.echo(f"Due {book.due:%a %d %b %Y %H:%M:%S %Z}.")
@@ -37,8 +48,6 @@ def due(folder: GradesArgument, time: When) -> None:
 @app.command()
 def extend(folder: GradesArgument, student: Who, days: float, reason: Reason = "") -> None:
     """Give a student DAYS more, in place of any earlier extension."""
-    from nbviva.gradebook import Extension
-
     with _correcting(folder) as book:
         _decide(book, _find(book, student), Extension(days, reason))
 
@@ -51,8 +60,6 @@ def excuse(
     undo: Annotated[bool, Option("--undo", help="Count the assignment again.")] = False,
 ) -> None:
     """Excuse a student from the assignment."""
-    from nbviva.gradebook import Excusal
-
     with _correcting(folder) as book:
         _decide(book, _find(book, student), Excusal(not undo, reason))
 
@@ -60,7 +67,6 @@ def excuse(
 @app.command()
 def submitted(folder: GradesArgument, student: Who, time: When, reason: Reason = "") -> None:
     """Say when a student handed in. A time with no zone is in the due time's."""
-    from nbviva.gradebook import SubmissionTime
     from nbviva.intake.times import read_time
 
     with _correcting(folder) as book:
@@ -76,8 +82,6 @@ def mark(
     comment: Annotated[str, Option(help="For the student. Needed when points are lost.")] = "",
 ) -> None:
     """Mark a written answer, or another check that waits for a person."""
-    from nbviva.gradebook import Mark, rounded
-
     with _correcting(folder) as book:
         grade = _find(book, student)
         line = _line(grade, check, marking=True)
@@ -98,8 +102,6 @@ def override(
     undo: Annotated[bool, Option("--undo", help="Withdraw the override.")] = False,
 ) -> None:
     """Give any check other points, which regrades keep."""
-    from nbviva.gradebook import Override
-
     if undo == (points is not None):
         raise InputError("Give either POINTS or --undo.")
     with _correcting(folder) as book:
@@ -116,8 +118,6 @@ def accept(
     reject: Annotated[bool, Option("--reject", help="Turn them down instead.")] = False,
 ) -> None:
     """Accept functions that were proposed under other names. With DIR alone, list them."""
-    from nbviva.gradebook import MatchVerdict
-
     with _correcting(folder) as book:
         grades = [_find(book, student)] if student else book.grades()
         proposals = [(grade.student.id, match) for grade in grades for match in grade.proposals]
@@ -143,8 +143,7 @@ def accept(
 @app.command()
 def show(folder: GradesArgument, student: Who) -> None:
     """Show a student's checks with their ids, and the history of decisions."""
-    from nbviva.gradebook import Gradebook, shown
-    from nbviva.reports.words import visible
+    from nbviva.gradebook.book import Gradebook
 
     with Gradebook(folder) as book:
         grade = _find(book, student)
@@ -158,8 +157,8 @@ def show(folder: GradesArgument, student: Who) -> None:
 
 @contextmanager
 def _correcting(folder: Path) -> Iterator[Gradebook]:
-    from nbviva.gradebook import Gradebook
-    from nbviva.reports import write_reports
+    from nbviva.gradebook.book import Gradebook
+    from nbviva.reports.folder import write_reports
 
     with Gradebook(folder) as book, locked(folder):
         yield book
@@ -172,9 +171,6 @@ def _decide(book: Gradebook, grade: Grade, decision: Decision) -> None:
 
 
 def _summarise(grade: Grade) -> None:
-    from nbviva.gradebook import shown
-    from nbviva.reports.words import count, visible
-
     total = f"{shown(grade.total) or '–'}/{shown(grade.max_points)}"
     late = f", {count(grade.late_days, 'day')} late" if grade.late_days else ""
     typer.echo(

@@ -55,7 +55,7 @@ def export_moodle(
     scale: Scale = False,
 ) -> None:
     """Write DIR/upload/moodle.csv and DIR/upload/moodle-feedback.zip."""
-    from nbviva.reports import write_reports
+    from nbviva.reports.folder import write_reports
     from nbviva.reports.lms.uploads import moodle_worksheet
 
     with _posting(folder, zeros, scale) as posting:
@@ -107,7 +107,7 @@ def push(
 
 @contextmanager
 def _posting(folder: Path, zeros: bool, scale: bool) -> Iterator[Posting]:
-    from nbviva.gradebook import Gradebook
+    from nbviva.gradebook.book import Gradebook
     from nbviva.reports.lms.posting import Posting
 
     with Gradebook(folder) as book, locked(folder):

@@ -44,13 +44,14 @@ def grade(
     from nbviva.examiner.confinement import choose_confinement
     from nbviva.examiner.pool import examine_all
     from nbviva.examiner.prepare import prepare
-    from nbviva.gradebook import Due, Gradebook
     from nbviva.gradebook.batch import Batch
+    from nbviva.gradebook.book import Gradebook
+    from nbviva.gradebook.decisions import Due
     from nbviva.gradebook.enrolment import current_roster, enrol, timing_notices
     from nbviva.intake.layout import open_bundles
     from nbviva.intake.register import register, works
     from nbviva.intake.times import read_due
-    from nbviva.reports import write_reports
+    from nbviva.reports.folder import write_reports
     from nbviva.reports.terminal import print_class
 
     homework = find_assignment(assignment)

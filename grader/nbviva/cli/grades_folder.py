@@ -1,19 +1,16 @@
 """What the commands that work on a folder of grades share."""
 
-from __future__ import annotations
-
 import getpass
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from nbviva.course.assignment import Assignment
 from nbviva.errors import InputError
-
-if TYPE_CHECKING:
-    from nbviva.course.assignment import Assignment
+from nbviva.reports.words import visible
 
 GradesArgument = Annotated[
     Path, typer.Argument(metavar="DIR", help="The folder that `grade` wrote, such as grades/hw1.")
@@ -48,7 +45,5 @@ def marker() -> str:
 
 def say(*notices: str, err: bool = False) -> None:
     """Notices quote file names, which are the students' own text."""
-    from nbviva.reports.words import visible
-
     for notice in notices:
         typer.echo(visible(notice), err=err)

@@ -16,7 +16,7 @@ from nbviva.cli.grades_folder import default_out, marker
 from nbviva.cli.options import find_assignment
 
 if TYPE_CHECKING:
-    from nbviva.gradebook import Gradebook
+    from nbviva.gradebook.book import Gradebook
 
 app = typer.Typer()
 
@@ -75,7 +75,7 @@ def similar(
 
 
 def _gradebook(folder: Path | None) -> Gradebook:
-    from nbviva.gradebook import Gradebook
+    from nbviva.gradebook.book import Gradebook
 
     if folder is None or (folder / "assignment.toml").exists():
         folder = default_out(find_assignment(folder))

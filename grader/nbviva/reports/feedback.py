@@ -8,9 +8,10 @@ import msgspec
 from msgspec.structs import replace
 
 from nbviva.course.assignment import Settings
-from nbviva.gradebook import Grade, GradeLine, rounded, shown
+from nbviva.gradebook.grade import Grade, GradeLine
 from nbviva.reports.pages import render
 from nbviva.results import FORMAT, Check, Result
+from nbviva.rounding import rounded, shown
 
 
 @dataclass(frozen=True)

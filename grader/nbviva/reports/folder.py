@@ -8,7 +8,7 @@ import msgspec
 from filelock import FileLock
 
 from nbviva.files import write_whole
-from nbviva.gradebook import Gradebook
+from nbviva.gradebook.book import Gradebook
 from nbviva.reports.escaping import file_stem
 from nbviva.reports.feedback import feedback_html, result_json
 from nbviva.reports.survey import Survey
@@ -18,7 +18,8 @@ STAFF_LOG = "grader-errors.log"
 STAMP = "<!-- nbviva "  # a feedback page's first line says what it was made from
 
 
-def update(book: Gradebook, out: Path) -> None:
+def write_reports(book: Gradebook, out: Path) -> None:
+    """Bring grades.csv, results/, feedback/ and index.html in `out` up to date."""
     out.mkdir(parents=True, exist_ok=True)
     settings = book.settings
     survey, logs = Survey(settings), []

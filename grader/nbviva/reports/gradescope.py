@@ -1,13 +1,9 @@
 """A grade as Gradescope's `results.json`."""
 
-from typing import TYPE_CHECKING
-
+from nbviva.gradebook.grade import Grade
 from nbviva.reports.words import count, visible
 from nbviva.results import Check, Result
 from nbviva.rounding import rounded, shown
-
-if TYPE_CHECKING:
-    from nbviva.gradebook import Grade
 
 # By default Gradescope would render HTML.
 AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_format"], "text")
@@ -21,7 +17,7 @@ def not_graded(why: str = "The grader failed, through no fault of yours.") -> di
     return AS_TEXT | {"score": 0, "output": text, "stdout_visibility": "hidden"}
 
 
-def results(grade: "Grade", safe: Result | None) -> dict[str, object]:
+def results(grade: Grade, safe: Result | None) -> dict[str, object]:
     """Until grades are published, only the words of `safe` are shown."""
     checks = [line.check for line in grade.lines]
     if all(check.status == "grader-error" for check in checks):

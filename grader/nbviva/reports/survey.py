@@ -6,11 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from nbviva.course.assignment import Settings
-from nbviva.gradebook import Grade, shown
+from nbviva.gradebook.grade import Grade
 from nbviva.reports.escaping import as_csv
 from nbviva.reports.feedback import task_marks
 from nbviva.reports.pages import render
 from nbviva.results import Check, Status
+from nbviva.rounding import shown
 
 COLUMNS = ("student", "name", "status", "late_days", "total", "max_points")
 BINS = 10

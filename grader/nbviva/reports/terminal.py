@@ -16,7 +16,8 @@ from nbviva.results import Check
 from nbviva.rounding import shown
 
 if TYPE_CHECKING:
-    from nbviva.gradebook import Grade, Gradebook
+    from nbviva.gradebook.book import Gradebook
+    from nbviva.gradebook.grade import Grade
 
 COLOURS = {
     "passed": "green",

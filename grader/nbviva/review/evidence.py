@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nbviva.gradebook import Gradebook
+from nbviva.gradebook.book import Gradebook
 from nbviva.review.pages import render
 from nbviva.review.similarity import Pair, side_by_side
 

@@ -16,8 +16,8 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from nbviva.course.handout import Handout
 from nbviva.errors import InputError
-from nbviva.gradebook import Gradebook
-from nbviva.reports import write_reports
+from nbviva.gradebook.book import Gradebook
+from nbviva.reports.folder import write_reports
 from nbviva.review.tray import Tray
 from nbviva.review.views import Views
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from nbviva.gradebook import Decision, Grade, Gradebook, GradeLine
-from nbviva.gradebook.book import FILE
+from nbviva.gradebook.book import FILE, Gradebook
+from nbviva.gradebook.decisions import Decision
+from nbviva.gradebook.grade import Grade, GradeLine
 from nbviva.results import Check
 
 LEASE_SECONDS = 180  # for so long, an answer that was opened is not handed to the next marker

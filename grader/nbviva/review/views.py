@@ -10,19 +10,13 @@ from flask.typing import ResponseReturnValue as Page
 
 from nbviva.course.handout import Handout
 from nbviva.errors import InputError
-from nbviva.gradebook import (
-    Conflict,
-    Grade,
-    GradeLine,
-    Mark,
-    MatchVerdict,
-    Override,
-    RubricItem,
-    rounded,
-)
+from nbviva.gradebook.decisions import Mark, MatchVerdict, Override, RubricItem
+from nbviva.gradebook.grade import Grade, GradeLine
+from nbviva.gradebook.vetting import Conflict
 from nbviva.reports.feedback import task_marks
 from nbviva.review.pages import render
 from nbviva.review.tray import Pile, Tray, alias
+from nbviva.rounding import rounded
 
 
 @dataclass(frozen=True)

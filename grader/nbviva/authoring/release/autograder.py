@@ -17,6 +17,8 @@ from nbviva.examiner.exam import Exam
 from nbviva.examiner.pool import Desk, Job
 from nbviva.examiner.portable import answerable, public_part, unpacked
 from nbviva.files import write_whole
+from nbviva.gradebook.grade import Policy, derive
+from nbviva.gradebook.verdicts import condense
 from nbviva.intake.archive import is_clutter, list_path
 from nbviva.intake.choose import read_work
 from nbviva.intake.student import Student
@@ -55,9 +57,6 @@ def autograde(root: Path) -> dict[str, object]:
         result = desk.examine(Job(work))
         print(result.log, file=sys.stderr)  # only staff see this
         safe = result if result.problem else explained(desk, work, result, started)
-
-    from nbviva.gradebook.grade import Policy, derive
-    from nbviva.gradebook.verdicts import condense
 
     student = Student(id="", submitted_at=about.created_at, source="submission")
     grade = derive(student, condense(result, ""), False, {}, Policy(exam.settings, about.due, {}))

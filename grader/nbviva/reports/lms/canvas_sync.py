@@ -9,7 +9,7 @@ from pathlib import Path
 from nbviva.course.assignment import MB, Limits
 from nbviva.errors import InputError
 from nbviva.files import write_whole
-from nbviva.gradebook import Grade, rounded, shown
+from nbviva.gradebook.grade import Grade
 from nbviva.gradebook.verdicts import fingerprint
 from nbviva.intake.roster import TEST_STUDENT
 from nbviva.intake.tables import key
@@ -17,6 +17,7 @@ from nbviva.reports.escaping import as_csv, file_stem
 from nbviva.reports.lms.canvas_api import Canvas, Submission
 from nbviva.reports.lms.posting import Posting, comment
 from nbviva.reports.words import count
+from nbviva.rounding import rounded, shown
 
 PULLED = re.compile(r"canvas(_LATE)?_\d+_.+", re.DOTALL)
 REFERENCE = re.compile(r"\[nbviva (\w{8})\]")  # by which a push knows its own comments

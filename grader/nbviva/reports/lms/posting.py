@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from nbviva.errors import InputError, some
-from nbviva.gradebook import Grade, Gradebook, rounded, shown
+from nbviva.gradebook.book import Gradebook
+from nbviva.gradebook.grade import Grade
 from nbviva.intake.register import Directory
 from nbviva.reports.feedback import task_marks
 from nbviva.reports.words import count, visible
+from nbviva.rounding import rounded, shown
 
 SIGNATURE = "Graded with nbviva"
 

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from nbviva.errors import InputError
 from nbviva.files import zipped
-from nbviva.gradebook import shown
 from nbviva.intake.layout import MOODLE
 from nbviva.intake.roster import participant
 from nbviva.intake.tables import Table, key, read_table
 from nbviva.reports.escaping import as_csv, file_stem
 from nbviva.reports.lms.posting import SIGNATURE, Posting, comment
+from nbviva.rounding import shown
 
 CANVAS_ASSIGNMENT = re.compile(r"(.+) \((\d+)\)")
 
