@@ -16,15 +16,18 @@ HARMLESS = {*MAKERS.split(), "np", "numpy", "math", "pd", "pandas"}
 def typed_in(sources: tuple[str, ...]) -> set[str]:
     statements = [statement for source in sources for statement in code.statements(source)]
     functions = [s for s in statements if isinstance(s, code.Definition)]
+    own = (s for s in statements if not isinstance(s, ast.Import | ast.ImportFrom))
+    taken = {name for s in own for name in code.bound_by(s)}  # such as the student's `matrix`
     typed: set[str] = set()
     blank: set[str] = set()  # arrays that nothing has been stored in yet
     for statement in statements:
-        literal = {
-            target.id for target, value in code.assignments(statement) if is_literal(value, typed)
-        }
+        computed = taken - typed
+        assigned = code.assignments(statement)
+        literal = {target.id for target, value in assigned if is_literal(value, typed, computed)}
         match statement:
             case ast.Assign(targets=[ast.Subscript(value=ast.Name(id=name))], value=value):
-                literal |= {name} if name in typed | blank and is_literal(value, typed) else set()
+                if name in typed | blank and is_literal(value, typed, computed):
+                    literal.add(name)
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Call() as call):
                 blank |= {name} if called(call) in ("zeros", "empty") else set()
         changed = changed_by(statement) | handed_to(functions, statement)
@@ -34,7 +37,7 @@ def typed_in(sources: tuple[str, ...]) -> set[str]:
     return typed.difference(*map(changed_by, functions))
 
 
-def is_literal(value: ast.expr, typed: set[str]) -> bool:
+def is_literal(value: ast.expr, typed: set[str], computed: set[str]) -> bool:
     """Made of constants and typed names, and no blank such as `[]` or `[[0] * 4]` to be filled."""
     nodes, reads = list(ast.walk(value)), code.read_by(value)
     calls = {called(node) for node in nodes if isinstance(node, ast.Call)}
@@ -44,7 +47,7 @@ def is_literal(value: ast.expr, typed: set[str]) -> bool:
         isinstance(node, ast.Constant) and node.value and not is_count(node, nodes)
         for node in nodes
     )
-    return bool(filled) and calls <= HARMLESS and reads <= typed | HARMLESS
+    return bool(filled) and calls <= HARMLESS and reads <= typed | (HARMLESS - computed)
 
 
 def is_count(constant: ast.Constant, nodes: list[ast.AST]) -> bool:
