@@ -69,7 +69,8 @@ class Exam(Struct, frozen=True, kw_only=True):
 
     def unpassed(self, result: Result) -> list[Check]:
         """The checks that a right notebook would have passed."""
-        return [c for c in result.checks if c.status != "passed" and self.places[c.id]]
+        places = self.places
+        return [c for c in result.checks if c.status != "passed" and places[c.id]]
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -158,6 +158,7 @@ def workers_at(desk: Desk) -> Iterator[Callable[[], ProcessPoolExecutor]]:
 
 
 seat: list[Desk] = []  # in a worker process, its desk
+freeze_once = cache(gc.freeze)  # so that later collections pass over the libraries
 
 
 def sit_down(desk: Desk, lifeline: Connection) -> None:
@@ -181,5 +182,4 @@ def at_desk(function: Callable[..., T], *args: Any) -> T:
         return function(seat[0], *args)
     finally:
         gc.collect()  # few objects, but they may hold large arrays
-        if not gc.get_freeze_count():
-            gc.freeze()  # so that the libraries are searched only once
+        freeze_once()
